@@ -1,0 +1,1 @@
+"""Measurements of speed, size and strength. Run each with `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""ginbot: gin rummy tables for Discord."""

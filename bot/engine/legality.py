@@ -1,0 +1,89 @@
+"""Which actions are open to a seat, and why the others are not."""
+
+from bot.engine.actions import BIG_GIN, DEAL, DISCARDS, KNOCKS, PASS, STOCK, TAKE, Action, Verb
+from bot.engine.cards import SPADES, cards_in, label, rank_of, suit_of, value_of
+from bot.engine.solver import deadwood
+from bot.engine.state import Game, Phase
+
+
+def knock_limit(game: Game) -> int:
+    upcard = game.first_upcard
+    if game.rules.upcard_sets_limit and upcard is not None:
+        return min(value_of(upcard), game.rules.knock_limit) if rank_of(upcard) else 0
+    return game.rules.knock_limit
+
+
+def is_doubled(game: Game) -> bool:
+    return game.rules.spade_doubles and game.first_upcard is not None and suit_of(game.first_upcard) == SPADES
+
+
+def legal_actions(game: Game, seat: int) -> tuple[Action, ...]:
+    """The seat's choices on its turn. Resigning is open at any time and is not listed."""
+    if seat != game.turn:
+        return ()
+    match game.phase:
+        case Phase.CUT:
+            return DEAL, PASS
+        case Phase.OFFER:
+            return TAKE, PASS
+        case Phase.DRAW:
+            return (STOCK,) if game.stock_only or not game.discards else (STOCK, TAKE)
+        case Phase.DISCARD:
+            hand, limit = game.hands[seat], knock_limit(game)
+            cards = [card for card in cards_in(hand) if card != game.locked]
+            actions = [DISCARDS[card] for card in cards]
+            whole = deadwood(hand)
+            # No discard takes more than ten off the deadwood.
+            if whole <= limit + 10:
+                actions += [KNOCKS[card] for card in cards if deadwood(hand ^ 1 << card) <= limit]
+            if whole == 0 and game.rules.big_gin_bonus is not None:
+                actions.append(BIG_GIN)
+            return tuple(actions)
+        case Phase.SHOWDOWN:
+            return (DEAL,)
+        case Phase.OVER:
+            return ()
+
+
+def objection(game: Game, seat: int, action: Action) -> str | None:
+    """Why an action is refused, with what to do instead; `None` when it is allowed."""
+    if game.phase is Phase.OVER:
+        return "This game is over."
+    if seat not in range(game.seats) or seat in game.forfeited:
+        return "You are not playing in this game."
+    if action.verb in (Verb.RESIGN, Verb.STOP) or action in legal_actions(game, seat):
+        return None
+    if game.phase is Phase.SHOWDOWN:
+        return "This hand is over. Press **Next hand** to go on."
+    if seat != game.turn:
+        return "It is not your turn. Wait for the others to move."
+    match game.phase:
+        case Phase.CUT:
+            return "You won the cut: deal, or pass the deal, first."
+        case Phase.OFFER:
+            return "The first upcard is offered to you: take it or pass."
+        case Phase.DRAW if action == TAKE and game.stock_only:
+            return "You both passed that upcard, so draw from the stock."
+        case Phase.DRAW if action == TAKE:
+            return "The discard pile is empty, so draw from the stock."
+        case Phase.DRAW:
+            return "Draw a card first, from the stock or the discard pile."
+    return _discard_objection(game, seat, action)
+
+
+def _discard_objection(game: Game, seat: int, action: Action) -> str:
+    hand, card = game.hands[seat], action.card
+    if action == BIG_GIN:
+        return "That is not big gin here: it needs rules that allow it and every card in a meld."
+    if card is None or action.verb not in (Verb.DISCARD, Verb.KNOCK) or card not in range(52):
+        return "You have already drawn. Now discard a card."
+    if not hand >> card & 1:
+        return f"{label(card)} is not in your hand. Choose a card that you hold."
+    if card == game.locked:
+        return f"You just took {label(card)} from the discard pile, so discard another card."
+    limit = knock_limit(game)
+    need = f"{limit} or less" if limit else "gin, with none"
+    return (
+        f"You can't knock: discarding {label(card)} leaves {deadwood(hand ^ 1 << card)} deadwood, "
+        f"and you need {need}. Discard and play on."
+    )

@@ -1,0 +1,1 @@
+"""Screens, the button router, delivery to Discord and the one error handler."""
