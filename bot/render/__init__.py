@@ -1,0 +1,1 @@
+"""A view goes in, and text or a PNG comes out."""

@@ -1,0 +1,208 @@
+"""The hand, the piles and the showdown as PNGs.
+
+Sizes are about three times what a phone shows: 290 points across, or 80 for the piles.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from PIL import Image
+
+from bot.engine.cards import Card, cards_in, hand_of, rank_of, total_value
+from bot.engine.melds import Arrangement, is_set
+from bot.render import sprites
+from bot.render.sprites import BLACK, FELT, GOLD, MINT, PAPER, SHADE, SKY, TINT, WINE, Colour
+
+WIDTH = 840
+HAND_HEIGHT = 252
+PILES_SIZE = 240
+
+_MARGIN = 10
+_CARD_WIDTH, _CARD_HEIGHT = 84, 134
+_FACE = 48
+_MIN_PITCH, _MAX_PITCH = 56, _CARD_WIDTH + 4
+"""From one card's left edge to the next: a face is never covered."""
+_TRAY_PADDING, _TRAY_GAP = 6, 12
+_LABEL = 23
+_BADGE = 46
+_HEADING_HEIGHT = 62
+_LINE_HEIGHT = _CARD_HEIGHT + 2 * _TRAY_PADDING
+
+
+class _Group(NamedTuple):
+    """Cards fanned on one tray: gold for a meld, dark for deadwood."""
+
+    cards: Sequence[Card]
+    melded: bool
+
+    @property
+    def colour(self) -> Colour:
+        return GOLD if self.melded else SHADE
+
+    def width(self, pitch: int) -> int:
+        return 2 * _TRAY_PADDING + _CARD_WIDTH + pitch * (len(self.cards) - 1)
+
+    def places(self, left: int, pitch: int) -> Iterator[tuple[Card, int, int]]:
+        """Each card, its left edge, and the middle of the part that the next card leaves in sight."""
+        for number, card in enumerate(self.cards):
+            edge = left + _TRAY_PADDING + number * pitch
+            in_sight = _CARD_WIDTH if card == self.cards[-1] else min(pitch + 2, _CARD_WIDTH)
+            yield card, edge, edge + in_sight // 2
+
+
+def hand(
+    groups: tuple[tuple[Card, ...], ...], loose: tuple[Card, ...], new: Card | None, four_colour: bool
+) -> bytes:
+    """A player's melds and then their deadwood, with the new card raised and tagged."""
+    picture = sprites.canvas(WIDTH, HAND_HEIGHT)
+    line = _groups(groups, loose)
+    pitch, top = _pitch(line), 46
+    left = (WIDTH - _width(line, pitch)) // 2
+    for group in line:
+        width = group.width(pitch)
+        sprites.panel(picture, (left, top, width, _LINE_HEIGHT + 38), 15, group.colour)
+        _caption(group, width).centre(picture, left + width // 2, top + _LINE_HEIGHT + 16)
+        for card, edge, middle in group.places(left, pitch):
+            lift = 14 if card == new else 0
+            _card(picture, card, edge, middle, top + _TRAY_PADDING - lift, card == new, four_colour)
+            if card == new:
+                _new_tag(picture, middle)
+        left += width + _TRAY_GAP
+    return sprites.png(picture)
+
+
+def piles(stock_count: int, upcard: Card | None, four_colour: bool) -> bytes:
+    """The stock with its count, and in front of it the top discard."""
+    picture = sprites.canvas(PILES_SIZE, PILES_SIZE)
+    for top in (60, 54, 48):
+        sprites.plate(104, 136, 12, PAPER).put(picture, 6, top)
+    sprites.panel(picture, (13, 55, 90, 122), 7, WINE, PAPER)
+    sprites.text(str(stock_count), 38, PAPER, WINE).centre(picture, 53, 116)
+    if upcard is None:
+        sprites.plate(140, 220, 16, PAPER).put(picture, 93, 10)
+        sprites.panel(picture, (98, 15, 130, 210), 11, SHADE, PAPER)
+        sprites.text("EMPTY", 24, MINT, SHADE).centre(picture, 163, 120)
+    else:
+        sprites.plate(140, 220, 16, PAPER).put(picture, 93, 10)
+        sprites.face(upcard, 88, four_colour, PAPER).centre(picture, 163, 111)
+    return sprites.png(picture)
+
+
+def showdown(arrangements: tuple[Arrangement, ...], four_colour: bool) -> bytes:
+    """A numbered row for each hand. A lay-off lies in the meld it joined, with its owner's number."""
+    owners = {lay_off.card: number for number, row in enumerate(arrangements, 1) for lay_off in row.lay_offs}
+    rows = [_wrapped(groups) for groups in _as_laid(arrangements)]
+    lines = [line for row in rows for line in row]
+    pitch = min(map(_pitch, lines), default=_MAX_PITCH)
+    height = _HEADING_HEIGHT * len(rows) + sum(_height(line, owners) for line in lines)
+    picture = sprites.canvas(WIDTH, height + _MARGIN)
+    top = _MARGIN // 2
+    for number, (arrangement, row) in enumerate(zip(arrangements, rows, strict=True), 1):
+        _heading(picture, top + _HEADING_HEIGHT // 2, number, arrangement)
+        top += _HEADING_HEIGHT
+        for line in row:
+            _laid_line(picture, line, top, pitch, owners, four_colour)
+            top += _height(line, owners)
+    return sprites.png(picture)
+
+
+def _groups(melds: Sequence[Sequence[Card]], loose: Sequence[Card]) -> list[_Group]:
+    return [_Group(meld, True) for meld in melds] + ([_Group(loose, False)] if loose else [])
+
+
+def _width(line: Sequence[_Group], pitch: int) -> int:
+    return sum(group.width(pitch) + _TRAY_GAP for group in line) - _TRAY_GAP
+
+
+def _pitch(line: Sequence[_Group]) -> int:
+    """Spread the cards as far as the line allows."""
+    overlaps = sum(len(group.cards) - 1 for group in line)
+    return min((WIDTH - 2 * _MARGIN - _width(line, 0)) // max(overlaps, 1), _MAX_PITCH)
+
+
+def _card(
+    picture: Image.Image, card: Card, edge: int, middle: int, top: int, marked: bool, four_colour: bool
+) -> None:
+    paper = TINT if marked else PAPER
+    sprites.plate(_CARD_WIDTH, _CARD_HEIGHT, 11, paper).put(picture, edge, top)
+    sprites.face(card, _FACE, four_colour, paper).centre(picture, middle, top + _CARD_HEIGHT // 2 - 5)
+
+
+def _caption(group: _Group, width: int) -> sprites.Sprite:
+    cards = hand_of(group.cards)
+    if group.melded:
+        return sprites.text("SET" if is_set(cards) else "RUN", _LABEL, BLACK, GOLD)
+    full = sprites.text(f"DEADWOOD {total_value(cards)}", _LABEL, PAPER, SHADE)
+    return full if full.width <= width - 16 else sprites.text(str(total_value(cards)), _LABEL, PAPER, SHADE)
+
+
+def _new_tag(picture: Image.Image, middle: int) -> None:
+    middle = max(middle, _MARGIN + 48)
+    sprites.plate(96, 38, 12, SKY).centre(picture, middle, 25)
+    sprites.text("NEW", 22, BLACK, SKY).centre(picture, middle, 25)
+
+
+def _as_laid(arrangements: Sequence[Arrangement]) -> list[list[_Group]]:
+    """Each hand's groups, with every lay-off moved to the meld that it joined."""
+    table = [meld for row in arrangements for meld in row.melds]
+    for row in arrangements:
+        for lay_off in row.lay_offs:
+            table[lay_off.meld] |= 1 << lay_off.card
+    grown = map(cards_in, table)
+    return [
+        _groups([next(grown) for _ in row.melds], sorted(cards_in(row.unmatched), key=rank_of))
+        for row in arrangements
+    ]
+
+
+def _wrapped(groups: Sequence[_Group]) -> list[list[_Group]]:
+    """Lay-offs can more than double a row, so it takes more lines rather than smaller cards."""
+    lines: list[list[_Group]] = []
+    for group in groups:
+        if lines and _pitch([*lines[-1], group]) >= _MIN_PITCH:
+            lines[-1].append(group)
+        else:
+            lines.append([group])
+    return lines
+
+
+def _height(line: Sequence[_Group], owners: Mapping[Card, int]) -> int:
+    badged = any(card in owners for group in line for card in group.cards)
+    return _LINE_HEIGHT + (34 if badged else 10)
+
+
+def _heading(picture: Image.Image, y: int, number: int, arrangement: Arrangement) -> None:
+    _badge(picture, _MARGIN + _BADGE // 2 + 2, y, number, PAPER)
+    left = _MARGIN + _BADGE + 18
+    for words in (
+        sprites.text("DEADWOOD", _LABEL, MINT, FELT),
+        sprites.text(str(arrangement.deadwood), 34, PAPER, FELT),
+    ):
+        words.centre(picture, left + words.width // 2, y)
+        left += words.width + 14
+    if arrangement.lay_offs:
+        words = sprites.text(f"LAID OFF {len(arrangement.lay_offs)}", _LABEL, SKY, FELT)
+        words.centre(picture, left + 24 + words.width // 2, y)
+
+
+def _badge(picture: Image.Image, x: int, y: int, number: int, colour: Colour) -> None:
+    sprites.plate(_BADGE, _BADGE, _BADGE // 2, colour).centre(picture, x, y)
+    sprites.text(str(number), 27, BLACK, colour).centre(picture, x, y)
+
+
+def _laid_line(
+    picture: Image.Image,
+    line: Sequence[_Group],
+    top: int,
+    pitch: int,
+    owners: Mapping[Card, int],
+    four_colour: bool,
+) -> None:
+    left = _MARGIN
+    for group in line:
+        sprites.panel(picture, (left, top, group.width(pitch), _LINE_HEIGHT), 15, group.colour)
+        for card, edge, middle in group.places(left, pitch):
+            _card(picture, card, edge, middle, top + _TRAY_PADDING, card in owners, four_colour)
+            if card in owners:
+                _badge(picture, middle, top + _LINE_HEIGHT + 6, owners[card], SKY)
+        left += group.width(pitch) + _TRAY_GAP
