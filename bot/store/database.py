@@ -1,0 +1,107 @@
+"""The open database: one writer behind a lock, and one reader that never holds it up."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import aiosqlite
+
+from bot.engine.errors import Refusal
+from bot.store import schema
+
+log = logging.getLogger(__name__)
+
+BUSY_TIMEOUT_SECONDS = 1.0
+
+_OUTAGES = {
+    sqlite3.SQLITE_FULL: "the bot's disk is full",
+    sqlite3.SQLITE_BUSY: "another program has locked the bot's database",
+    sqlite3.SQLITE_LOCKED: "another program has locked the bot's database",
+    sqlite3.SQLITE_READONLY: "the bot's database is read-only",
+    sqlite3.SQLITE_IOERR: "the bot's disk is full or failing",
+    sqlite3.SQLITE_CANTOPEN: "the bot cannot open its database",
+}
+
+
+class StorageUnavailable(Refusal):
+    """The disk or the database would not take a change, so the change did not happen."""
+
+
+class Session:
+    """Runs statements, each in a single trip to the connection's thread."""
+
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self.connection = connection
+
+    async def rows(self, sql: str, *values: object) -> list[Any]:
+        try:
+            return list(await self.connection.execute_fetchall(sql, values))
+        except sqlite3.OperationalError as error:
+            if cause := _OUTAGES.get(error.sqlite_errorcode & 0xFF):
+                log.warning("A change was refused because %s (%s)", cause, error)
+                raise StorageUnavailable(
+                    f"Nothing was changed, because {cause}. Try again soon, or tell whoever hosts the bot."
+                ) from error
+            raise
+
+    async def run(self, sql: str, *values: object) -> None:
+        await self.rows(sql, *values)
+
+    async def value(self, sql: str, *values: object) -> Any:
+        """The first column of the first row, or `None` without one."""
+        rows = await self.rows(sql, *values)
+        return rows[0][0] if rows else None
+
+
+class Database:
+    def __init__(self, writer: Session, reader: Session) -> None:
+        self.reader = reader
+        self._writer = writer
+        # Without it, one task's commit would also commit another's half-done work.
+        self._lock = asyncio.Lock()
+
+    @classmethod
+    async def open(cls, path: Path) -> Self:
+        await asyncio.to_thread(schema.prepare, path)
+        async with AsyncExitStack() as opened:
+
+            async def connect(*pragmas: str) -> Session:
+                connecting = aiosqlite.connect(path, isolation_level=None, timeout=BUSY_TIMEOUT_SECONDS)
+                session = Session(await opened.enter_async_context(connecting))
+                for pragma in pragmas:
+                    await session.run(f"PRAGMA {pragma}")
+                return session
+
+            writer = await connect(
+                "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"
+            )
+            reader = await connect("query_only = ON")
+            opened.pop_all()
+        return cls(writer, reader)
+
+    async def close(self) -> None:
+        async with self._lock:
+            await self.reader.connection.close()
+            await self._writer.connection.close()
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Session]:
+        """All of the block's statements, or none."""
+        async with self._lock:
+            try:
+                await self._writer.run("BEGIN IMMEDIATE")
+                yield self._writer
+                await self._writer.run("COMMIT")
+            except BaseException:
+                await self._writer.connection.rollback()
+                raise
+
+    @asynccontextmanager
+    async def statement(self) -> AsyncIterator[Session]:
+        """For a single statement, which is its own transaction and saves two trips to the thread."""
+        async with self._lock:
+            yield self._writer

@@ -1,0 +1,128 @@
+"""Tables, their seats and their moves. A game is rebuilt by replaying its moves from its seed."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.engine.actions import parse_move
+from bot.engine.deck import seed_hash
+from bot.engine.errors import Refusal
+from bot.engine.play import replay
+from bot.store.database import Session
+from bot.store.table import FORGOTTEN, Closure, Sitting, Status, Table
+
+
+class DamagedGame(Refusal):
+    """A stored game that does not decode or replay."""
+
+    def __init__(self, table_id: int) -> None:
+        # The cause is left out on purpose: an illegal move's reason can name a hidden card.
+        super().__init__(f"The stored game at table {table_id} is damaged and cannot be opened.")
+
+
+async def create(session: Session, sitting: Sitting, now: float) -> Sitting:
+    """Store an empty table and give it its id."""
+    table = sitting.table
+    table_id = await session.value(
+        "INSERT INTO tables (guild_id, status, revision, updated_at, seed, state)"
+        " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        *(table.place.guild_id, table.status, table.revision, now, sitting.seed, encode_table(table)),
+    )
+    return sitting.changed(id=table_id)
+
+
+async def update(session: Session, before: Sitting, after: Sitting, now: float) -> None:
+    """Store the new state and append the new moves, in one statement."""
+    table = after.table
+    known = len(before.game.moves) if before.game else 0
+    moves = "".join(f"{move}\n" for move in after.game.moves[known:]) if after.game else ""
+    updated = await session.rows(
+        "UPDATE tables SET status = ?, revision = ?, updated_at = ?, state = ?, moves = moves || ?"
+        " WHERE id = ? AND revision = ? RETURNING id",
+        *(table.status, table.revision, now, encode_table(table), moves, table.id, before.table.revision),
+    )
+    if not updated:
+        raise RuntimeError(f"Table {table.id} was changed in the database by something else")
+
+
+async def save_seats(session: Session, table: Table) -> None:
+    await session.run("DELETE FROM seats WHERE table_id = ?", table.id)
+    for index, seat in enumerate(table.seats):
+        if seat.user_id is not None:
+            await session.run(
+                "INSERT INTO seats VALUES (?, ?, ?, ?)", table.id, index, seat.user_id, seat.name
+            )
+
+
+async def load(session: Session, table_id: int) -> Sitting | None:
+    rows = await session.rows(
+        "SELECT state, seed, moves,"
+        " (SELECT json_group_array(json_array(seat, user_id, name)) FROM seats WHERE table_id = id)"
+        " FROM tables WHERE id = ?",
+        table_id,
+    )
+    if not rows:
+        return None
+    state, seed, moves, people = rows[0]
+    return rebuild(decode_table(table_id, state, msgspec.json.decode(people)), seed, moves)
+
+
+async def unfinished_ids(session: Session) -> list[int]:
+    """Live tables, and ended ones whose last screens may not have been drawn."""
+    rows = await session.rows(
+        "SELECT id FROM tables WHERE status IN ('lobby', 'playing') UNION SELECT table_id FROM messages"
+    )
+    return [table_id for (table_id,) in rows]
+
+
+async def last_change(session: Session) -> float | None:
+    at: float | None = await session.value(
+        "SELECT max(updated_at) FROM tables WHERE status IN ('lobby', 'playing')"
+    )
+    return at
+
+
+async def set_aside(session: Session, table_id: int, now: float) -> int | None:
+    """Close a damaged table, keeping its moves for inspection. Gives its server if it was live."""
+    await session.run("DELETE FROM messages WHERE table_id = ?", table_id)
+    guild_id: int | None = await session.value(
+        "UPDATE tables SET status = ?1, updated_at = ?2, state = iif(json_valid(state),"
+        " json_set(state, '$.status', ?1, '$.closure', ?3, '$.ended_at', ?2, '$.invited', json('[]')), state)"
+        " WHERE id = ?4 AND status IN ('lobby', 'playing') RETURNING guild_id",
+        *(Status.CLOSED, now, Closure.DAMAGED, table_id),
+    )
+    return guild_id
+
+
+def encode_table(table: Table) -> str:
+    nameless = tuple(
+        seat if seat.level else replace(seat, user_id=None, name=FORGOTTEN) for seat in table.seats
+    )
+    return msgspec.json.encode(replace(table, seats=nameless)).decode()
+
+
+def decode_table(table_id: int, state: str, people: Iterable[tuple[int, int, str]] = ()) -> Table:
+    """A table from its `state` and its rows in `seats`."""
+    try:
+        table = replace(msgspec.json.decode(state, type=Table), id=table_id)
+    except msgspec.DecodeError:
+        raise DamagedGame(table_id) from None
+    for seat, user_id, name in people:
+        table = table.with_seat(seat, user_id=user_id, name=name)
+    return table
+
+
+def rebuild(table: Table, seed: bytes, moves: str) -> Sitting:
+    if seed_hash(seed) != table.seed_hash:
+        raise DamagedGame(table.id)
+    if table.status is Status.LOBBY or (table.status is Status.CLOSED and not moves):
+        return Sitting(table, seed)
+    try:
+        game = replay(table.terms.rules, len(table.seats), seed, map(parse_move, moves.splitlines()))
+    except ValueError:
+        raise DamagedGame(table.id) from None
+    seat_lost = table.is_live and any(seat.user_id is None and not seat.level for seat in table.seats)
+    if seat_lost or (game.outcome is not None) != (table.status is Status.FINISHED):
+        raise DamagedGame(table.id)
+    return Sitting(table, seed, game)

@@ -1,0 +1,31 @@
+"""Where a table's messages are on Discord, so that a restart can pick them up."""
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from bot.store.database import Session
+
+
+class Posted(Struct, frozen=True):
+    message_id: int
+    channel_id: int
+    table_id: int
+    purpose: str
+    user_id: int
+    deal: int
+
+
+async def remember(session: Session, posted: Posted) -> None:
+    await session.run("INSERT OR REPLACE INTO messages VALUES (?, ?, ?, ?, ?, ?)", *astuple(posted))
+
+
+async def forget(session: Session, message_id: int) -> None:
+    await session.run("DELETE FROM messages WHERE message_id = ?", message_id)
+
+
+async def forget_table(session: Session, table_id: int) -> None:
+    await session.run("DELETE FROM messages WHERE table_id = ?", table_id)
+
+
+async def oldest_first(session: Session) -> list[Posted]:
+    return [Posted(*row) for row in await session.rows("SELECT * FROM messages ORDER BY message_id")]

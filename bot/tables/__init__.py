@@ -1,0 +1,1 @@
+"""Live tables: lobbies, turns, clocks and settlement. Nothing here knows Discord."""

@@ -1,0 +1,140 @@
+"""Make things happen on time, and stop every clock while the bot cannot hear its players."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from enum import Enum, auto
+from functools import partial
+
+from bot.engine.state import Phase
+from bot.store import facts, games
+from bot.store.database import StorageUnavailable
+from bot.store.table import Departure, Sitting
+from bot.tables import clocks, computers, turns
+from bot.tables.alarms import Alarms
+from bot.tables.clocks import Moment
+from bot.tables.service import TableClosed, Tables
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 10
+HEARTBEAT_SECONDS = 3600
+"""After a crash, downtime counts from the last move or heartbeat, so it errs in the players' favour."""
+BRIEF_OUTAGE_SECONDS = 2
+"""Discord asks for reconnections as a matter of routine. One this short is not worth redrawing every table."""
+
+
+class Presence(Enum):
+    HERE = auto()
+    GONE = auto()
+    UNREACHABLE = auto()
+    """Discord itself did not answer."""
+
+
+class Timekeeper:
+    def __init__(self, tables: Tables, find: Callable[[int, int], Awaitable[Presence]]) -> None:
+        self._tables = tables
+        self._find = find
+        self._alarms = Alarms()
+        self._stopped_at: float | None = tables.moment().now
+        self._outages = 0
+        self._switching = asyncio.Lock()
+        tables.watchers.append(self._set_alarm)
+
+    @property
+    def is_running(self) -> bool:
+        return self._stopped_at is None
+
+    async def recover(self) -> None:
+        """Work out when the last process stopped. The clocks stand until `start`."""
+        reader = self._tables.database.reader
+        signs = (await facts.get(reader, "alive_at"), await games.last_change(reader))
+        self._stopped_at = max((at for at in signs if at is not None), default=self._stopped_at)
+
+    def stop(self) -> None:
+        self._outages += 1
+        if self.is_running:
+            self._stopped_at = self._tables.moment().now
+
+    async def start(self) -> None:
+        """Give the time since `stop` back to every table, and run the clocks again."""
+        outage = self._outages
+        async with self._switching:
+            since, now = self._stopped_at, self._tables.moment().now
+            if since is None or outage != self._outages:
+                return
+            if now - since > BRIEF_OUTAGE_SECONDS:
+                for table_id in list(self._tables.live):
+                    # A table that cannot be saved now gets a whole clock when its alarm fails too.
+                    with suppress(TableClosed, StorageUnavailable):
+                        await self._tables.change(table_id, lambda it, at: clocks.given_back(it, since, at))
+            self._stopped_at = None if outage == self._outages else now
+            for sitting in self._tables.live.values():
+                self._set_alarm(sitting)
+
+    async def close(self) -> None:
+        await self._alarms.close()
+        await self._heartbeat()
+
+    def _set_alarm(self, sitting: Sitting) -> None:
+        table, due = sitting.table, clocks.next_due(sitting.table)
+        if due is None:
+            self._alarms.cancel(table.id)
+            return
+        self._alarms.set(table.id, due - self._tables.moment().now, partial(self._ring, sitting))
+        if not self._alarms.is_set("heartbeat"):
+            self._alarms.set("heartbeat", HEARTBEAT_SECONDS, self._heartbeat)
+
+    async def _heartbeat(self) -> None:
+        if self._tables.live:
+            self._alarms.set("heartbeat", HEARTBEAT_SECONDS, self._heartbeat)
+        if self.is_running:
+            with suppress(StorageUnavailable):
+                async with self._tables.database.statement() as session:
+                    await facts.put(session, "alive_at", self._tables.moment().now)
+
+    async def _ring(self, sitting: Sitting, *, after_failure: bool = False) -> None:
+        """Act on a table as it stood when the alarm was set. Any change since has set a new alarm."""
+
+        def if_unchanged(current: Sitting, moment: Moment) -> Sitting:
+            return step(current, moment) if current is sitting and self.is_running else current
+
+        if not self.is_running:
+            return
+        try:
+            step = await self._step_for(sitting, after_failure)
+            await self._tables.change(sitting.table.id, if_unchanged)
+        except TableClosed:
+            pass
+        except Exception as error:
+            if not isinstance(error, StorageUnavailable):
+                log.exception("The clock at table %d failed", sitting.table.id)
+            if self._tables.live.get(sitting.table.id) is sitting:
+                retry = partial(self._ring, sitting, after_failure=True)
+                self._alarms.set(sitting.table.id, RETRY_SECONDS, retry)
+
+    async def _step_for(self, sitting: Sitting, after_failure: bool) -> Callable[[Sitting, Moment], Sitting]:
+        table, game = sitting.table, sitting.game
+        if game is None or table.paused_at is not None or game.phase is Phase.SHOWDOWN:
+            return turns.when_due
+        seat = table.seats[game.turn]
+        if seat.level:
+            actions = await asyncio.to_thread(computers.plan_turn, game, seat.level)
+
+            def play_turn(current: Sitting, moment: Moment) -> Sitting:
+                for action in actions:
+                    current = turns.played(current, moment, game.turn, action)
+                return current
+
+            return play_turn
+        # Nobody loses a turn to a time when the bot could not have taken their move.
+        if after_failure:
+            return clocks.restarted
+        if table.remind_at is None and table.place.guild_id and seat.user_id is not None:
+            presence = await self._find(table.place.guild_id, seat.user_id)
+            if presence is Presence.UNREACHABLE:
+                return clocks.restarted
+            if presence is Presence.GONE:
+                return partial(turns.forfeit, user_id=seat.user_id, departure=Departure.LEFT_SERVER)
+        return turns.when_due

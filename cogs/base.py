@@ -1,0 +1,72 @@
+"""What every cog is given, and how it declares a command."""
+
+import functools
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.engine.errors import Refusal
+from bot.store import people
+from bot.store.database import Database
+from bot.store.table import Seat
+from bot.tables.service import Tables
+from cogs.ui.delivery import Delivery
+from cogs.ui.gate import Gate
+from cogs.ui.screen import Screen
+
+
+@dataclass(frozen=True)
+class Services:
+    client: discord.Client
+    database: Database
+    tables: Tables
+    delivery: Delivery
+    gate: Gate
+
+
+class Cog(commands.Cog):
+    def __init__(self, services: Services) -> None:
+        self.client = services.client
+        self.database = services.database
+        self.tables = services.tables
+        self.delivery = services.delivery
+        self.gate = services.gate
+
+    @property
+    def now(self) -> float:
+        return self.tables.moment().now
+
+    async def suited(self, interaction: Interaction, shown: Screen) -> Screen:
+        """A screen without its pictures, if the person or the channel wants none."""
+        preferences = await people.preferences(self.database.reader, interaction.user.id)
+        no_files = interaction.guild_id and not interaction.app_permissions.attach_files
+        return shown.text_only() if preferences.text_only or no_files else shown
+
+
+def command(
+    name: str, description: str, *, is_move: bool = False
+) -> Callable[[Callable[..., Awaitable[None]]], app_commands.Command[Any, ..., None]]:
+    """A slash command that passes through the gate. Raise `Refusal` to turn the caller down."""
+
+    def declare(callback: Callable[..., Awaitable[None]]) -> app_commands.Command[Any, ..., None]:
+        @functools.wraps(callback)
+        async def guarded(cog: Cog, interaction: Interaction, /, **options: object) -> None:
+            await cog.gate.handle(interaction, lambda: callback(cog, interaction, **options), is_move=is_move)
+
+        return app_commands.command(name=name, description=description)(guarded)
+
+    return declare
+
+
+def guild_of(interaction: Interaction) -> int:
+    if interaction.guild_id is None:
+        raise Refusal("Use that command in a server. Here in DMs you can play `/gin solo`.")
+    return interaction.guild_id
+
+
+def seat_for(interaction: Interaction) -> Seat:
+    return Seat(interaction.user.id, interaction.user.display_name[:32])

@@ -1,0 +1,135 @@
+"""A screen is a plain value, so that delivery can tell whether a message already shows it."""
+
+import io
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import discord
+from discord import ButtonStyle, ui
+
+GREEN, GOLD, GREY = 0x2E9E5B, 0xF0B232, 0x80848E
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    custom_id: str
+    style: ButtonStyle = ButtonStyle.secondary
+    disabled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """Drawn only when it is sent. The same facts must be in the screen's text."""
+
+    draw: Callable[..., bytes]
+    args: tuple[Hashable, ...]
+    alt: str
+
+
+@dataclass(frozen=True, slots=True)
+class Beside:
+    """Text with a small picture or a button at its side."""
+
+    text: str
+    accessory: Picture | Button
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    filename: str
+    data: bytes
+
+
+Block: TypeAlias = str | Picture | Beside | Download
+Row: TypeAlias = tuple[Button, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    blocks: tuple[Block, ...]
+    rows: tuple[Row, ...] = ()
+    colour: int | None = None
+    pings: tuple[int, ...] = ()
+    """The only users whom it may notify, and only when it is first posted."""
+
+    def text_only(self) -> "Screen":
+        blocks = (
+            block.text if isinstance(block, Beside) and isinstance(block.accessory, Picture) else block
+            for block in self.blocks
+            if not isinstance(block, Picture)
+        )
+        return replace(self, blocks=tuple(blocks))
+
+
+def screen(
+    *blocks: Block | None, rows: Iterable[Iterable[Button | None]] = (), colour: int | None = None
+) -> Screen:
+    """A screen without the blocks, buttons and rows that are empty."""
+    kept = (tuple(filter(None, row)) for row in rows)
+    return Screen(tuple(filter(None, blocks)), tuple(filter(None, kept)), colour)
+
+
+def in_rows(buttons: Iterable[Button], width: int = 4) -> list[Row]:
+    """Four short buttons are as many as a phone shows in a line."""
+    listed = tuple(buttons)
+    return [listed[start : start + width] for start in range(0, len(listed), width)]
+
+
+def for_sending(shown: Screen) -> dict[str, Any]:
+    """The keyword arguments that post a screen."""
+    view, files = _layout(shown)
+    users = [discord.Object(user_id) for user_id in shown.pings]
+    mentions = discord.AllowedMentions(everyone=False, roles=False, users=users or False, replied_user=False)
+    return {"view": view, "allowed_mentions": mentions} | ({"files": files} if files else {})
+
+
+def for_editing(shown: Screen) -> dict[str, Any]:
+    """The keyword arguments that turn a message into a screen."""
+    view, files = _layout(shown)
+    return {"view": view, "attachments": files, "allowed_mentions": discord.AllowedMentions.none()}
+
+
+@lru_cache(maxsize=2048)
+def _png(draw: Callable[..., bytes], args: tuple[Hashable, ...]) -> bytes:
+    return draw(*args)
+
+
+def _layout(shown: Screen) -> tuple[ui.LayoutView, list[discord.File]]:
+    files: list[discord.File] = []
+
+    def attach(filename: str, data: bytes) -> str:
+        files.append(discord.File(io.BytesIO(data), filename))
+        return f"attachment://{filename}"
+
+    def drawn(picture: Picture) -> str:
+        return attach(f"picture{len(files)}.png", _png(picture.draw, picture.args))
+
+    def item(block: Block) -> ui.Item[ui.LayoutView]:
+        match block:
+            case str():
+                return ui.TextDisplay(block)
+            case Picture():
+                return ui.MediaGallery(discord.MediaGalleryItem(drawn(block), description=block.alt))
+            case Download():
+                return ui.File(attach(block.filename, block.data))
+            case Beside(text, accessory):
+                if isinstance(accessory, Button):
+                    return ui.Section(text, accessory=_button(accessory))
+                return ui.Section(text, accessory=ui.Thumbnail(drawn(accessory), description=accessory.alt))
+
+    view = ui.LayoutView(timeout=None)
+    view.add_item(ui.Container(*map(item, shown.blocks), accent_colour=shown.colour))
+    for row in shown.rows:
+        view.add_item(ui.ActionRow(*map(_button, row)))
+    # Taps are routed by custom_id. A stopped view is not kept by discord.py, so it cannot leak or expire.
+    view.stop()
+    return view, files
+
+
+def _button(button: Button) -> ui.Button[ui.LayoutView]:
+    return ui.Button(
+        label=button.label, custom_id=button.custom_id, style=button.style, disabled=button.disabled
+    )
