@@ -18,9 +18,9 @@ HAND_HEIGHT = 252
 PILES_SIZE = 240
 
 _MARGIN = 10
-_CARD_WIDTH, _CARD_HEIGHT = 84, 134
+_CARD_WIDTH, _CARD_HEIGHT = 80, 134
 _FACE = 48
-_MIN_PITCH, _MAX_PITCH = 56, _CARD_WIDTH + 4
+_MIN_PITCH, _MAX_PITCH = 56, _CARD_WIDTH + 5
 """From one card's left edge to the next: a face is never covered."""
 _TRAY_PADDING, _TRAY_GAP = 6, 12
 _LABEL = 23
@@ -79,9 +79,9 @@ def piles(stock_count: int, upcard: Card | None, four_colour: bool) -> bytes:
     sprites.panel(picture, (13, 55, 90, 122), 7, WINE, PAPER)
     sprites.text(str(stock_count), 38, PAPER, WINE).centre(picture, 53, 116)
     if upcard is None:
-        sprites.plate(140, 220, 16, PAPER).put(picture, 93, 10)
-        sprites.panel(picture, (98, 15, 130, 210), 11, SHADE, PAPER)
-        sprites.text("EMPTY", 24, MINT, SHADE).centre(picture, 163, 120)
+        sprites.plate(140, 220, 16, MINT).put(picture, 93, 10)
+        sprites.plate(130, 210, 12, SHADE).put(picture, 98, 15)
+        sprites.text("EMPTY", 22, MINT, SHADE).centre(picture, 163, 120)
     else:
         sprites.plate(140, 220, 16, PAPER).put(picture, 93, 10)
         sprites.face(upcard, 88, four_colour, PAPER).centre(picture, 163, 111)
@@ -132,8 +132,10 @@ def _caption(group: _Group, width: int) -> sprites.Sprite:
     cards = hand_of(group.cards)
     if group.melded:
         return sprites.text("SET" if is_set(cards) else "RUN", _LABEL, BLACK, GOLD)
-    full = sprites.text(f"DEADWOOD {total_value(cards)}", _LABEL, PAPER, SHADE)
-    return full if full.width <= width - 16 else sprites.text(str(total_value(cards)), _LABEL, PAPER, SHADE)
+    total = total_value(cards)
+    wordings = (f"DEADWOOD {total}", f"{total} LEFT", str(total))
+    captions = (sprites.text(words, _LABEL, PAPER, SHADE) for words in wordings)
+    return next(caption for caption in captions if caption.width <= width - 12)
 
 
 def _new_tag(picture: Image.Image, middle: int) -> None:
@@ -180,8 +182,8 @@ def _heading(picture: Image.Image, y: int, number: int, arrangement: Arrangement
     ):
         words.centre(picture, left + words.width // 2, y)
         left += words.width + 14
-    if arrangement.lay_offs:
-        words = sprites.text(f"LAID OFF {len(arrangement.lay_offs)}", _LABEL, SKY, FELT)
+    if laid := len(arrangement.lay_offs):
+        words = sprites.text(f"{laid} {'CARD' if laid == 1 else 'CARDS'} LAID OFF", _LABEL, SKY, FELT)
         words.centre(picture, left + 24 + words.width // 2, y)
 
 
