@@ -133,7 +133,7 @@ def _caption(group: _Group, width: int) -> sprites.Sprite:
     if group.melded:
         return sprites.text("SET" if is_set(cards) else "RUN", _LABEL, BLACK, GOLD)
     total = total_value(cards)
-    wordings = (f"DEADWOOD {total}", f"{total} LEFT", str(total))
+    wordings = (f"DEADWOOD {total}", f"{total} PTS", str(total))
     captions = (sprites.text(words, _LABEL, PAPER, SHADE) for words in wordings)
     return next(caption for caption in captions if caption.width <= width - 12)
 

@@ -195,6 +195,9 @@ class TestOklahoma:
         game = play(position("oklahoma", SEVEN, NINETEEN, upcard="5d"), "take", "discard Td")
         assert knock_limit(game) == 5
 
+    def test_never_raises_a_lower_house_limit(self):
+        assert knock_limit(position(PRESETS["oklahoma"].changed(knock_limit=5), SEVEN, NINETEEN)) == 5
+
     def test_sets_a_new_limit_with_each_deal(self):
         game = play(knocked("oklahoma", SEVEN, NINETEEN), "deal")
         assert game.first_upcard == game.upcard != parse_card("Qc")

@@ -130,6 +130,10 @@ class TestTieBreaksThatStoredGamesDependOn:
     def test_a_knocker_prefers_the_meld_that_fewer_cards_extend(self):
         assert melds_of(arrange(parse_hand("6c 7c 8c 7d 7h"))) == ["7c 7d 7h"]
 
+    def test_cards_in_their_own_hand_do_not_count_as_extending(self):
+        arranged = arrange(parse_hand("4c 5c 6c 7c 4d 7d 5h 7h 5s 7s"))
+        assert melds_of(arranged) == ["4c 5c 6c", "7c 7d 7h 7s"]
+
     def test_then_fewer_melds(self):
         assert melds_of(arrange(parse_hand("2c 3c 4c 5c 6c 7c"))) == ["2c 3c 4c 5c 6c 7c"]
 
