@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from bot.engine.actions import DISCARDS, TAKE, Action
-from bot.engine.solver import best_discard, deadwood
-from bot.engine.state import Phase
+from bot.engine.actions import Action
+from bot.engine.errors import IllegalMove
 from bot.engine.views import SeatView
+from bot.players import casual, expert
 
 
 class Level(StrEnum):
@@ -14,14 +14,11 @@ class Level(StrEnum):
     EXPERT = "expert"
 
 
+_PLAYERS = {Level.EASY: casual.easy, Level.NORMAL: casual.normal, Level.EXPERT: expert.choose}
+
+
 def choose(level: Level, view: SeatView) -> Action:
-    """The computer's move, always one of `view.legal`."""
-    upcard = view.public.upcard
-    if view.public.phase is Phase.DISCARD:
-        knock = view.best_knock()
-        return knock if knock in view.legal else DISCARDS[view.best_discard()[0]]
-    if TAKE in view.legal and upcard is not None:
-        gain = deadwood(view.hand) - best_discard(view.hand | 1 << upcard, 1 << upcard)[1]
-        if gain >= 8:
-            return TAKE
-    return next(action for action in view.legal if action != TAKE)
+    """The computer's move: one of `view.legal`, and always the same one for the same view."""
+    if not view.legal:
+        raise IllegalMove("That seat has no move to make now.")
+    return view.legal[0] if len(view.legal) == 1 else _PLAYERS[level](view)

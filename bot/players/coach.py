@@ -2,9 +2,15 @@
 
 from msgspec import Struct
 
-from bot.engine.actions import Action
+from bot.engine.actions import Action, Verb
+from bot.engine.state import Phase
 from bot.engine.views import SeatView
 from bot.players import Level, choose
+from bot.players.expert import Judge
+from bot.players.reasons import explain, explain_without_judging
+
+LEAST_COST = 1.0
+"""Below a point, a difference is within the error of the expert's own ratings."""
 
 
 class Advice(Struct, frozen=True):
@@ -20,12 +26,33 @@ class SecondGuess(Struct, frozen=True):
 
 def advise(view: SeatView) -> Advice:
     """The expert's move, and why."""
-    action = choose(Level.EXPERT, view)
-    return Advice(action, f"It leaves you {view.deadwood_after(action)} deadwood.")
+    if not _needs_judging(view):
+        action = choose(Level.EXPERT, view)
+        return Advice(action, explain_without_judging(view))
+    judge = Judge(view)
+    best = judge.best()
+    return Advice(best.action, explain(best, view, judge.reading))
 
 
 def second_guess(view: SeatView, played: Action) -> SecondGuess | None:
     """What the expert would have done instead; `None` when it agrees or it hardly matters."""
-    advice = advise(view)
-    cost = view.deadwood_after(played) - view.deadwood_after(advice.action)
-    return SecondGuess(advice, cost) if cost > 0 else None
+    if not _needs_judging(view) or played not in view.legal:
+        return None
+    judge = Judge(view)
+    best = judge.best()
+    if best.action == played:
+        return None
+    other = judge.rate(played)
+    cost = best.points - other.points
+    if best.outlook.deadwood == 0 and played.verb is Verb.DISCARD:
+        # The network has never seen gin thrown away, and may overrate the hand that is kept.
+        cost = max(cost, best.points / 4)
+    if view.public.doubled:
+        cost *= 2
+    if cost < LEAST_COST:
+        return None
+    return SecondGuess(Advice(best.action, explain(best, view, judge.reading)), cost)
+
+
+def _needs_judging(view: SeatView) -> bool:
+    return len(view.legal) > 1 and view.public.phase is not Phase.CUT

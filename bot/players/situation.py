@@ -1,0 +1,89 @@
+"""Everything about a decision but the player's own cards: the rival, the stock, the rules and the score.
+
+As with `outlook`, the order and the scales are those that the network was trained on.
+"""
+
+from bot.engine.cards import hand_of
+from bot.engine.melds import Arrangement
+from bot.engine.rules import WALL, Scoring
+from bot.engine.solver import deadwood
+from bot.engine.views import PublicView, SeatView
+from bot.players.reading import Reading, rivals_of
+
+# The edges of what the network has seen. Beyond them it would be guessing.
+_FAR_FROM_WINNING, _LARGEST_BONUS, _FULL_STOCK = 100, 75, 30
+
+
+def situation_inputs(view: SeatView, reading: Reading) -> list[float]:
+    public, rules, rival = view.public, view.public.rules, reading.rival
+    rivals = rivals_of(public, view.seat)
+    stock = _FULL_STOCK if rules.reshuffle else min(public.stock_count - WALL, _FULL_STOCK)
+    turns, thrown = len(rival.thrown_ranks), (12, 12, 12, *rival.thrown_ranks)
+    own_need, their_need = points_needed(public, view.seat, rival.seat)
+    knocks, waits = _habits(public, rival.seat)
+    return [
+        min(turns, 15) / 10,
+        min(turns, 4) / 4,
+        stock / 30,
+        _within(stock, 6),
+        rival.taken.bit_count() / 3,
+        sum(public.taken(seat).bit_count() for seat in rivals[1:]) / 3,
+        rival.just_took,
+        reading.rival_deadwood / 30,
+        sum(reading.spare) / 5,
+        thrown[-1] / 12,
+        min(thrown) / 12,
+        sum(thrown[-3:]) / 36,
+        public.knock_limit / 10 - 1,
+        min(rules.gin_bonus, _LARGEST_BONUS) / 25 - 1,
+        min(rules.undercut_bonus, _LARGEST_BONUS) / 25 - 1,
+        not rules.ties_undercut,
+        rules.scoring is Scoring.PENALTIES,
+        len(rivals) - 1,
+        _within(own_need, 100),
+        _within(their_need, 100),
+        _within(own_need, 30),
+        _within(their_need, 30),
+        knocks * 2,
+        waits * 2,
+    ]
+
+
+def points_needed(public: PublicView, seat: int, rival: int) -> tuple[float, float]:
+    """The points that would win a game for two now, for the seat and for its rival."""
+    rules, own, theirs = public.rules, public.totals[seat], public.totals[rival]
+    if rules.scoring is Scoring.PENALTIES:
+        own, theirs = theirs, own
+    hands_played = sum(not result.void for result in public.results)
+    if public.seats == 2 and rules.target is not None:
+        needs = rules.target - own, rules.target - theirs
+    elif public.seats == 2 and hands_played + 1 == rules.hands:
+        needs = max(theirs - own, 0) + 1, max(own - theirs, 0) + 1
+    else:
+        return _FAR_FROM_WINNING, _FAR_FROM_WINNING
+    stakes = 2 if public.doubled else 1
+    return needs[0] / stakes, needs[1] / stakes
+
+
+def _within(left: float, reach: int) -> float:
+    return max(1 - left / reach, 0)
+
+
+def _habits(public: PublicView, seat: int) -> tuple[float, float]:
+    """The shares of showdowns where a seat knocked short of gin, and where it could have but had waited."""
+    showdowns = knocks = waits = 0
+    for result in public.results:
+        if result.showdown and seat in result.seats:
+            showdowns += 1
+            place = result.seats.index(seat)
+            left = _own_deadwood(result.showdown.arrangements[place])
+            if place == 0 and left:
+                knocks += 1
+            elif left <= public.rules.knock_limit:
+                waits += 1
+    return knocks / (showdowns + 1), waits / (showdowns + 1)
+
+
+def _own_deadwood(shown: Arrangement) -> int:
+    """A shown hand's deadwood before its lay-offs."""
+    return deadwood(sum(shown.melds) | shown.unmatched | hand_of(it.card for it in shown.lay_offs))
