@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from bot.engine.errors import Refusal
+from bot.store import hashes, removals
 from bot.store.database import Session
 
 STARTING_CHIPS = 1000
@@ -13,6 +14,9 @@ class Reason(StrEnum):
     STAKE = "stake"
     REFUND = "refund"
     PAYOUT = "payout"
+    DAILY = "daily"
+    ADMIN = "admin"
+    FORGOTTEN = "forgotten"
 
 
 class NotEnoughChips(Refusal):
@@ -21,12 +25,25 @@ class NotEnoughChips(Refusal):
 
 async def wallet(session: Session, guild_id: int, user_id: int, now: float) -> int:
     """A member's account, opened with the starting chips the first time it is needed."""
-    account = await _find(session, guild_id, "wallet", user_id)
+    await removals.check_not_erasing(session, guild_id)
+    account = await find_wallet(session, guild_id, user_id)
     if account is None:
         account = await _open(session, guild_id, "wallet", user_id)
-        source = await bank(session, guild_id)
-        await transfer(session, f"start:{account}", source, account, STARTING_CHIPS, Reason.START, now)
+        if chips := await starting_chips(session, guild_id, user_id, now):
+            source = await bank(session, guild_id)
+            await transfer(session, f"start:{account}", source, account, chips, Reason.START, now)
     return account
+
+
+async def find_wallet(session: Session, guild_id: int, user_id: int) -> int | None:
+    return await _find(session, guild_id, "wallet", user_id)
+
+
+async def starting_chips(session: Session, guild_id: int, user_id: int, now: float) -> int:
+    """What a new wallet gets: nothing, for someone who has just had their last one forgotten."""
+    member = await hashes.find(session, guild_id, user_id)
+    barred = await session.value("SELECT 1 FROM forgotten WHERE member = ? AND expires_at > ?", member, now)
+    return 0 if barred else STARTING_CHIPS
 
 
 async def bank(session: Session, guild_id: int) -> int:
@@ -52,13 +69,12 @@ async def transfer(
     now: float,
     *,
     table_id: int | None = None,
-    note: str = "",
 ) -> bool:
     """Move chips, unless a transfer with this key has been made. Says whether it moved them."""
     made = await session.rows(
-        "INSERT INTO transfers (key, source, target, amount, reason, table_id, note, at)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING RETURNING id",
-        *(key, source, target, amount, reason, table_id, note, now),
+        "INSERT INTO transfers (key, source, target, amount, reason, table_id, at)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING RETURNING id",
+        *(key, source, target, amount, reason, table_id, now),
     )
     return bool(made)
 

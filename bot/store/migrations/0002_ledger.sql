@@ -7,6 +7,7 @@ CREATE TABLE accounts (
     balance INTEGER NOT NULL DEFAULT 0 CHECK (balance >= 0 OR kind = 'bank'),
     UNIQUE (guild_id, kind, owner)
 ) STRICT;
+CREATE INDEX wallets_by_owner ON accounts (owner) WHERE kind = 'wallet';
 
 CREATE TABLE transfers (
     id INTEGER PRIMARY KEY,
@@ -16,7 +17,6 @@ CREATE TABLE transfers (
     amount INTEGER NOT NULL CHECK (amount > 0),
     reason TEXT NOT NULL,
     table_id INTEGER,
-    note TEXT NOT NULL,
     at REAL NOT NULL
 ) STRICT;
 CREATE INDEX transfers_by_source ON transfers (source);
@@ -26,3 +26,11 @@ CREATE TRIGGER transfers_move_chips AFTER INSERT ON transfers BEGIN
     UPDATE accounts SET balance = balance - NEW.amount WHERE id = NEW.source;
     UPDATE accounts SET balance = balance + NEW.amount WHERE id = NEW.target;
 END;
+
+-- An admin's reason may name the member. Kept apart, it can be forgotten without touching the ledger.
+CREATE TABLE notes (
+    transfer_id INTEGER PRIMARY KEY REFERENCES transfers ON DELETE CASCADE,
+    wallet INTEGER NOT NULL,
+    note TEXT NOT NULL
+) STRICT;
+CREATE INDEX notes_by_wallet ON notes (wallet);

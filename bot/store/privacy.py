@@ -1,0 +1,98 @@
+"""Delete a person, a server, or what has expired. Always a little at a time, so that no move waits long."""
+
+import json
+
+from bot.store import removals, wallets
+from bot.store.database import BUSY_TIMEOUT_SECONDS, Database, Session
+from bot.store.days import day_of
+
+BATCH_ROWS = 100
+
+_KEYS = {
+    "careers": "guild_id, user_id",
+    "forgotten": "member",
+    "houses": "guild_id",
+    "meetings": "day, players",
+    "messages": "message_id",
+    "people": "user_id",
+    "rivalries": "guild_id, user_id, rival",
+    "seats": "table_id, seat",
+    "standings": "user_id, guild_id, board, period",
+    "tables": "id",
+    "transfers": "id",
+}
+_LIVE = "status IN ('lobby', 'playing')"
+
+
+async def forget(database: Database, user_id: int, now: float) -> None:
+    """Remove someone from every server's data. They must be at no live table. Safe to run again."""
+    sql = "SELECT guild_id FROM accounts WHERE kind = 'wallet' AND owner = ?"
+    for (guild_id,) in await database.reader.rows(sql, user_id):
+        async with database.transaction() as session:
+            await wallets.close(session, guild_id, user_id, now)
+    for table in ("standings", "careers", "rivalries", "seats", "messages", "people"):
+        await _delete(database, table, "user_id = ?", user_id)
+    await _delete(database, "rivalries", "rival = ?", user_id)
+    await _empty_log(database)
+
+
+async def sweep(database: Database, now: float) -> None:
+    """Delete everything whose time has come."""
+    await _delete(database, "forgotten", "expires_at <= ?", now)
+    await _delete(database, "meetings", "day < ?", day_of(now))
+    for guild_id in await removals.due(database.reader, now):
+        await _erase_server(database, guild_id)
+
+
+async def next_sweep(session: Session) -> float | None:
+    at: float | None = await session.value(
+        "SELECT min(at) FROM"
+        " (SELECT min(expires_at) AS at FROM forgotten UNION ALL SELECT min(erase_at) FROM removals)"
+    )
+    return at
+
+
+async def _erase_server(database: Database, guild_id: int) -> None:
+    async with database.statement() as session:
+        # A table that is still live has chips in escrow, so the server waits until it has closed.
+        begun = await session.rows(
+            "UPDATE removals SET erasing = 1 WHERE guild_id = ?1"
+            f" AND (erasing OR ?1 NOT IN (SELECT guild_id FROM tables WHERE {_LIVE})) RETURNING 1",
+            guild_id,
+        )
+    if not begun:
+        return
+    for table in ("houses", "standings", "careers", "rivalries"):
+        await _delete(database, table, "guild_id = ?", guild_id)
+    await _delete(database, "tables", f"guild_id = ? AND NOT {_LIVE}", guild_id)
+    sql = "SELECT id FROM accounts WHERE guild_id = ? LIMIT ?"
+    while rows := await database.reader.rows(sql, guild_id, BATCH_ROWS):
+        accounts, listed = json.dumps([account for (account,) in rows]), "(SELECT value FROM json_each(?))"
+        for side in ("source", "target"):
+            await _delete(database, "transfers", f"{side} IN {listed}", accounts)
+        async with database.statement() as session:
+            await session.run(f"DELETE FROM accounts WHERE id IN {listed}", accounts)
+    async with database.statement() as session:
+        await session.run("DELETE FROM removals WHERE guild_id = ?", guild_id)
+    await _empty_log(database)
+
+
+async def _delete(database: Database, table: str, condition: str, value: float | str) -> None:
+    key = _KEYS[table]
+    batch = f"SELECT {key} FROM {table} WHERE {condition} LIMIT {BATCH_ROWS}"
+    deleted = BATCH_ROWS
+    while deleted == BATCH_ROWS:
+        async with database.statement() as session:
+            deleted = len(
+                await session.rows(f"DELETE FROM {table} WHERE ({key}) IN ({batch}) RETURNING 1", value)
+            )
+
+
+async def _empty_log(database: Database) -> None:
+    """Deleted rows linger in the write-ahead log. Empty it, unless that means waiting for a reader."""
+    async with database.statement() as session:
+        await session.run("PRAGMA busy_timeout = 0")
+        try:
+            await session.run("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            await session.run(f"PRAGMA busy_timeout = {int(BUSY_TIMEOUT_SECONDS * 1000)}")

@@ -1,0 +1,189 @@
+import random
+
+import pytest
+
+from bot.engine import PRESETS
+from bot.engine.scoring import Kind
+from bot.players import Level
+from bot.store import ratings, rivalries, stats
+from bot.store.boards import Board, Period
+from bot.store.ratings import Skill
+from bot.store.table import Closure, Unrated
+from bot.tables import turns
+from tests.cardroom import ANN, BOB, CAT, DAN, DAY, GUILD, OTHER_GUILD, cardroom, play_out, take_turns
+
+
+@pytest.fixture
+async def room(tmp_path):
+    async with cardroom(tmp_path) as opened:
+        yield opened
+
+
+async def every_board(room):
+    return {(board, period): await room.board(board, period) for board in Board for period in Period}
+
+
+async def test_a_rated_game_reaches_every_board_and_the_table(room):
+    winner, loser = (await room.beat(ANN, BOB, stake=50)).table.seats
+    assert (winner.rating, winner.rating_change, loser.rating, loser.rating_change) == (1579, 79, 1421, -79)
+    assert await room.board() == {ANN: 1579, BOB: 1421}
+    assert await room.board(Board.RATING, Period.WEEK) == {ANN: 79, BOB: -79}
+    assert await room.board(Board.WINS) == {ANN: 1, BOB: 0}
+    assert await room.board(Board.CHIPS) == {ANN: 50, BOB: -50}
+    assert await room.board(guild=OTHER_GUILD) == {}
+
+
+async def test_a_week_starts_on_monday_and_a_month_on_the_first_in_utc(room):
+    async def wins():
+        return [(await room.board(Board.WINS, period)).get(ANN) for period in Period]
+
+    await room.beat(ANN, BOB)
+    room.now += 3.5 * DAY - 1
+    assert await wins() == [1, 1, 1]
+    room.now += 1
+    assert await wins() == [1, None, 1]
+    await room.beat(ANN, BOB)
+    assert await wins() == [2, 1, 2]
+    room.now += DAY
+    assert await wins() == [None, 1, 2]
+    await room.beat(ANN, BOB)
+    assert await wins() == [1, 2, 3]
+
+
+async def test_ties_share_a_rank_across_pages_and_the_caller_is_found_on_any(room):
+    for winner in range(1, 13):
+        await room.beat(winner, winner + 100)
+    await room.beat(12, 101)
+    first, second = [await room.page(Board.WINS, number=number, caller=111) for number in (1, 2)]
+    assert [(it.rank, it.user_id) for it in first.standings[:3]] == [(1, 12), (2, 1), (2, 2)]
+    assert [it.rank for it in second.standings] == [2, 2] + [13] * 8
+    assert (first.own.rank, first.own_page, first.page.total) == (13, 3, 24)
+    assert [(await room.page(number=number)).page.number for number in (0, 10**18)] == [1, 3]
+
+
+async def test_a_player_is_provisional_until_their_fifth_rated_game(room):
+    for _ in range(4):
+        await room.beat(ANN, BOB)
+    await room.beat(CAT, ANN, after_turns=0)
+    assert (await room.page()).own.is_provisional
+    await room.beat(ANN, BOB)
+    assert not (await room.page()).own.is_provisional
+
+
+async def test_only_five_games_a_day_among_the_same_players_are_rated(room):
+    for pair in [(ANN, BOB), (BOB, ANN)] * 2 + [(ANN, BOB)]:
+        assert (await room.beat(*pair, stake=10)).table.unrated is None
+    before = await every_board(room)
+    sixth = await room.beat(ANN, BOB, stake=10)
+    assert (sixth.table.unrated, sixth.table.seats[0].rating) == (Unrated.REPEATED, None)
+    assert await every_board(room) == before
+    assert await room.chips(ANN) == 1020
+    assert (await room.beat(ANN, CAT)).table.unrated is None
+    assert (await room.beat(ANN, BOB, guild=OTHER_GUILD)).table.unrated is None
+    room.now += DAY / 2
+    assert (await room.beat(ANN, BOB)).table.unrated is None
+    assert await room.reader.value("SELECT count(*) FROM meetings") == 1
+
+
+async def test_games_played_side_by_side_share_the_five(room):
+    for _ in range(3):
+        await room.beat(ANN, BOB)
+    started = [await room.start(ANN, BOB) for _ in range(4)]
+    assert [it.table.unrated for it in started] == [None, None, Unrated.REPEATED, Unrated.REPEATED]
+
+
+async def test_twenty_instant_resignations_cost_the_leaver_and_help_nobody(room):
+    await room.beat(CAT, DAN, stake=10)
+    before = await every_board(room)
+    for _ in range(20):
+        room.now += DAY / 4
+        await room.beat(ANN, BOB, after_turns=0, stake=20)
+    room.now -= 5 * DAY
+    after = await every_board(room)
+    assert after[Board.RATING, Period.ALL].pop(BOB) < 1421
+    assert after == before
+    assert (await room.chips(ANN), await room.chips(BOB)) == (1400, 600)
+
+
+@pytest.mark.parametrize(("turns_played", "unrated"), [(5, Unrated.EARLY_FORFEIT), (6, None)])
+@pytest.mark.parametrize("leaver", [ANN, BOB])
+async def test_a_forfeit_counts_once_both_have_had_three_turns(room, leaver, turns_played, unrated):
+    sitting = await take_turns(room.tables, await room.start(ANN, BOB), turns_played)
+    table = (await room.resign(sitting, leaver)).table
+    assert table.unrated is unrated
+    assert table.seats[table.seat_of(leaver)].rating_change == -79
+    assert len(await room.board()) == (1 if unrated else 2)
+
+
+async def test_an_early_forfeit_at_a_table_of_four_costs_as_much_as_coming_last(room):
+    sitting = await room.resign(await room.start(ANN, BOB, CAT, DAN, stake=10), CAT)
+    assert (await play_out(room.tables, sitting)).table.unrated is Unrated.EARLY_FORFEIT
+    assert await room.board() == {CAT: ratings.after_game([Skill()] * 4, [1, 2, 3, 4])[3].rating}
+    assert await room.board(Board.CHIPS) == {}
+
+
+async def test_an_abandoned_game_counts_for_nothing(room):
+    sitting = await take_turns(room.tables, await room.start(ANN, BOB, stake=10), 8)
+    await room.tables.change(sitting.table.id, turns.closed, Closure.ABANDONED)
+    assert not any((await every_board(room)).values())
+    assert ((await room.career(ANN)).games, await room.chips(ANN)) == (0, 1000)
+
+
+async def test_a_game_with_computers_counts_only_against_each_level(room):
+    sitting = await room.start(ANN, BOB, computers=[Level.EASY, Level.EASY])
+    assert sitting.table.unrated is Unrated.COMPUTER
+    await play_out(room.tables, await room.resign(sitting, ANN))
+    found = await stats.of_member(room.reader, GUILD, ANN, BOB)
+    assert found.against_computers == {"easy": (0, 1, 0)}
+    assert (found.career.games, found.against_caller, found.ratings) == (0, (0, 0, 0), ())
+    assert not any((await every_board(room)).values())
+
+
+async def test_streaks_rivalries_and_the_rating_line_follow_the_games(room):
+    results = [(ANN, BOB), (ANN, CAT), (ANN, BOB), (BOB, ANN), (CAT, ANN)]
+    tables = [(await room.beat(*pair, stake=7)).table for pair in results]
+    found = await stats.of_member(room.reader, GUILD, ANN, BOB)
+    career = found.career
+    assert (career.games, career.wins, career.streak, career.best_streak, career.net_chips) == (
+        5,
+        3,
+        -2,
+        3,
+        7,
+    )
+    assert found.against_caller == (2, 1, 0)
+    assert await rivalries.between(room.reader, GUILD, BOB, ANN) == (1, 2, 0)
+    assert await rivalries.against_computers(room.reader, GUILD, ANN) == {}
+    assert found.ratings == (1500, *(table.seats[table.seat_of(ANN)].rating for table in tables))
+
+
+async def test_gins_undercuts_and_deadwood_are_credited_to_the_right_seats(room):
+    rules = PRESETS["party"].lasting(None, 50)
+    players = (ANN, BOB, CAT)
+    game = (await room.play(*players, rules=rules)).game
+    assert {Kind.GIN, Kind.UNDERCUT} <= {it.showdown.kind for it in game.results if it.showdown}
+    for seat, user_id in enumerate(players):
+        shown = [it for it in game.results if it.showdown]
+        knocked = [it.showdown.deadwood for it in shown if it.seats[0] == seat]
+        defended = [(it.showdown.deadwood, it.seats.index(seat)) for it in shown if it.seats[0] != seat]
+        career = await room.career(user_id)
+        assert (career.knocks, career.knock_deadwood) == (len(knocked), sum(it[0] for it in knocked))
+        assert career.gins == (await room.board(Board.GINS))[user_id] == sum(it[0] == 0 for it in knocked)
+        assert career.undercuts_taken == sum(min(it) < it[0] for it in knocked)
+        assert career.undercuts_given == sum(it[own] == min(it) < it[0] for it, own in defended)
+
+
+def test_equal_players_who_tie_move_together():
+    assert [it.rating for it in ratings.after_game([Skill()] * 2, [1, 1])] == [1500, 1500]
+    first, second, third, last = ratings.after_game([Skill()] * 4, [1, 2, 2, 4])
+    assert first.rating > second.rating == third.rating > last.rating
+
+
+def test_last_place_never_gains_and_walking_out_always_costs():
+    rng = random.Random(1)
+    for _ in range(500):
+        skills = [Skill(rng.uniform(500, 2500), rng.uniform(20, 250)) for _ in range(rng.randint(2, 4))]
+        after = ratings.after_game(skills, [1] + [4] * (len(skills) - 1))
+        assert after[0].rating >= skills[0].rating
+        assert all(new.rating <= old.rating for old, new in zip(skills[1:], after[1:], strict=True))
+        assert ratings.after_walking_out(skills, 1).rating < skills[1].rating
