@@ -14,6 +14,7 @@ from bot.store import people
 from bot.store.database import Database
 from bot.store.table import Seat
 from bot.tables.service import Tables
+from bot.tables.timekeeper import Timekeeper
 from cogs.ui.delivery import Delivery
 from cogs.ui.gate import Gate
 from cogs.ui.screen import Screen
@@ -26,6 +27,7 @@ class Services:
     tables: Tables
     delivery: Delivery
     gate: Gate
+    timekeeper: Timekeeper
 
 
 class Cog(commands.Cog):
@@ -55,7 +57,11 @@ def command(
     def declare(callback: Callable[..., Awaitable[None]]) -> app_commands.Command[Any, ..., None]:
         @functools.wraps(callback)
         async def guarded(cog: Cog, interaction: Interaction, /, **options: object) -> None:
-            await cog.gate.handle(interaction, lambda: callback(cog, interaction, **options), is_move=is_move)
+            async def run() -> None:
+                _check_manager(interaction)
+                await callback(cog, interaction, **options)
+
+            await cog.gate.handle(interaction, run, is_move=is_move)
 
         return app_commands.command(name=name, description=description)(guarded)
 
@@ -68,5 +74,12 @@ def guild_of(interaction: Interaction) -> int:
     return interaction.guild_id
 
 
-def seat_for(interaction: Interaction) -> Seat:
-    return Seat(interaction.user.id, interaction.user.display_name[:32])
+def seat_for(interaction: Interaction, name: str | None = None) -> Seat:
+    return Seat(interaction.user.id, (name or interaction.user.display_name)[:32])
+
+
+def _check_manager(interaction: Interaction) -> None:
+    """Discord hides managers' commands from other members, but a server can override that."""
+    root = getattr(interaction.command, "root_parent", None)
+    if root and root.default_permissions and not interaction.permissions.manage_guild:
+        raise Refusal("That needs the **Manage Server** permission. Ask a server manager.")

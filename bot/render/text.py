@@ -17,7 +17,7 @@ def plain(typed: str) -> str:
     line = re.sub(r"[\\*_~`|>#\[\]()-]", r"\\\g<0>", line)
     line = re.sub(r"[@<:/]", rf"\g<0>{_ZERO_WIDTH_SPACE}", line)
     if any(unicodedata.bidirectional(char) in ("R", "AL", "AN") for char in line):
-        # Isolated, so that it cannot reorder the numbers around it, and marked so the line stays left-to-right.
+        # Isolated so that it cannot reorder its neighbours, and marked so the line stays left-to-right.
         return f"\u200e\u2068{line}\u2069"
     return line or "?"
 

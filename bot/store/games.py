@@ -76,6 +76,16 @@ async def unfinished_ids(session: Session) -> list[int]:
     return [table_id for (table_id,) in rows]
 
 
+async def latest_finished_id(session: Session, user_id: int, guild_id: int | None) -> int | None:
+    """Someone's last finished game in one server, or anywhere."""
+    table_id: int | None = await session.value(
+        "SELECT id FROM seats JOIN tables ON id = table_id WHERE user_id = ?1 AND status = 'finished'"
+        " AND (?2 IS NULL OR +guild_id = ?2) ORDER BY table_id DESC LIMIT 1",
+        *(user_id, guild_id),
+    )
+    return table_id
+
+
 async def last_change(session: Session) -> float | None:
     at: float | None = await session.value(
         "SELECT max(updated_at) FROM tables WHERE status IN ('lobby', 'playing')"

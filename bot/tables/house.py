@@ -42,7 +42,7 @@ def check_terms(house: House, place: Place, terms: Terms) -> None:
         raise Refusal(f"Tables in this server open only in {allowed}.")
     most = MAX_STAKE if house.max_stake is None else house.max_stake
     if not 0 <= terms.stake <= most:
-        raise Refusal(f"A stake here is from 0 to {most:,} chips. Choose a smaller one.")
+        raise Refusal(f"A stake here is from 0 to {most:,} chips. Choose one in that range.")
 
 
 def with_preset(house: House, rules: Rules) -> House:
@@ -72,3 +72,9 @@ def with_channel(house: House, channel_id: int, allowed: bool) -> House:
     if allowed and len(others) >= MAX_CHANNELS:
         raise Refusal(f"The list holds at most {MAX_CHANNELS} channels. Remove one first.")
     return replace(house, channel_ids=(*others, channel_id) if allowed else others)
+
+
+def with_max_stake(house: House, chips: int | None) -> House:
+    if chips is not None and not 0 <= chips <= MAX_STAKE:
+        raise Refusal(f"The cap is from 0 to {MAX_STAKE:,} chips.")
+    return replace(house, max_stake=chips)

@@ -22,7 +22,7 @@ RETRY_SECONDS = 10
 HEARTBEAT_SECONDS = 3600
 """After a crash, downtime counts from the last move or heartbeat, so it errs in the players' favour."""
 BRIEF_OUTAGE_SECONDS = 2
-"""Discord asks for reconnections as a matter of routine. One this short is not worth redrawing every table."""
+"""Discord asks for reconnections as a routine. One this short is not worth redrawing every table."""
 
 
 class Presence(Enum):

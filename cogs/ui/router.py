@@ -56,7 +56,7 @@ class Router:
             self._routes[name] = _Route(handler, types, is_move)
 
     async def dispatch(self, interaction: Interaction) -> None:
-        route, arguments = self._read(str((interaction.data or {}).get("custom_id", "")))
+        route, arguments = self._read(str(dict(interaction.data or {}).get("custom_id")))
 
         async def run() -> None:
             if route is None:

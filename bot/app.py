@@ -1,0 +1,138 @@
+"""Put the bot together, and run it until it is told to stop."""
+
+import asyncio
+import hashlib
+import json
+import logging
+import signal
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from prometheus_client import CollectorRegistry, Gauge, ProcessCollector
+
+from bot import monitoring
+from bot.settings import BadSettings, Settings
+from bot.store import facts
+from bot.store.database import Database
+from bot.tables.clocks import Moment
+from bot.tables.service import Tables
+from bot.tables.timekeeper import Timekeeper
+from cogs.base import Services
+from cogs.install import install
+from cogs.ui import permissions
+from cogs.ui.delivery import Delivery
+from cogs.ui.gate import Gate, describe
+from cogs.ui.replies import DISCORD_FAILURES
+
+__all__ = ["create_bot"]
+
+log = logging.getLogger(__name__)
+
+GATEWAY_CLOSE_SECONDS = 2
+
+
+class GinBot(commands.AutoShardedBot):
+    services: Services
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            max_messages=None,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=False
+            ),
+        )
+        self.settings = settings
+        self._running = AsyncExitStack()
+        self._storage = AsyncExitStack()
+        self._closing = asyncio.Lock()
+
+    async def setup_hook(self) -> None:
+        settings, metrics = self.settings, CollectorRegistry()
+        database = await Database.open(settings.database_path)
+        self._storage.push_async_callback(database.close)
+
+        tables = Tables(database, self._moment)
+        delivery = Delivery(self, tables, settings.requests_per_second)
+        timekeeper = Timekeeper(tables, delivery.faults.find)
+        self._running.push_async_callback(delivery.close)
+        self._running.push_async_callback(timekeeper.close)
+        await timekeeper.recover()
+        await delivery.recover(await tables.recover())
+
+        self.services = Services(self, database, tables, delivery, Gate(tables, metrics), timekeeper)
+        await install(self, self.services)
+        await self._sync_commands(database)
+
+        if settings.health_port:
+            ProcessCollector(registry=metrics)
+            Gauge("ginbot_tables", "Live tables", registry=metrics).set_function(lambda: len(tables.live))
+            server = await monitoring.serve(
+                settings.health_host, settings.health_port, lambda: timekeeper.is_running, metrics
+            )
+            self._running.push_async_callback(server.cleanup)
+
+    async def close(self) -> None:
+        async with self._closing:
+            await self._running.aclose()
+            try:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(super().close(), GATEWAY_CLOSE_SECONDS)
+            finally:
+                await self._storage.aclose()
+
+    def _moment(self) -> Moment:
+        now = discord.utils.utcnow().timestamp()
+        return Moment(now, self.settings.clocks, self.settings.computer_pause_seconds)
+
+    async def _sync_commands(self, database: Database) -> None:
+        """Discord limits syncs, so skip one when it still has what was last sent."""
+        wanted = self.tree.get_commands()
+        payload = json.dumps([self.application_id, [command.to_dict(self.tree) for command in wanted]])
+        digest = hashlib.sha256(payload.encode()).hexdigest()
+        is_same = digest == await facts.get(database.reader, "commands")
+        if is_same and {it.name for it in await self.tree.fetch_commands()} == {it.name for it in wanted}:
+            return
+        await self.tree.sync()
+        log.info("Slash commands synced")
+        async with database.statement() as session:
+            await facts.put(session, "commands", digest)
+
+
+def create_bot(settings: Settings) -> GinBot:
+    """A bot that is not yet connected. It opens its database and syncs its commands in `setup_hook`."""
+    return GinBot(settings)
+
+
+async def run(settings: Settings, announce: Callable[[str], None]) -> None:
+    """Serve until SIGTERM or Ctrl+C."""
+    token, task = settings.token(), asyncio.current_task()
+    assert task
+    with suppress(NotImplementedError):  # Windows has no SIGTERM to handle.
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    # The bot has no use for voice, so its libraries being absent is no news.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    bot = create_bot(settings)
+    try:
+        await bot.login(token)
+        assert bot.application_id
+        link = discord.utils.oauth_url(bot.application_id, permissions=permissions.INVITE)
+        announce(f"Invite the bot to a server: {link}")
+        await bot.connect()
+    except asyncio.CancelledError:
+        log.info("Stopping")
+    except discord.LoginFailure:
+        raise BadSettings(
+            "Discord rejected DISCORD_TOKEN: reset it on your application's Bot page and use the new one."
+        ) from None
+    except (*DISCORD_FAILURES, discord.GatewayNotFound, discord.ConnectionClosed) as error:
+        raise BadSettings(f"Discord could not be reached ({describe(error)}): check the network.") from None
+    finally:
+        await bot.close()

@@ -1,0 +1,85 @@
+"""`ginbot audit` and `ginbot verify`: check a database, and check a downloaded game."""
+
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+
+from bot.engine.errors import Refusal
+from bot.render import text
+from bot.settings import load_settings
+from bot.store import audit as auditing
+from bot.store import records
+from bot.store.records import BadRecord, Record
+
+SHORTEST_HASH = 16
+
+
+@click.command()
+@click.option("--database", type=click.Path(path_type=Path), help="Check this file, not DATABASE_PATH.")
+def audit(database: Path | None) -> None:
+    """Check the ledger, every escrow and every game. Changes nothing, and the bot may keep running."""
+    path = database or load_settings().database_path
+    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    stages: dict[str, TaskID] = {}
+    with Progress(*columns, console=Console(stderr=True)) as bars:
+
+        def show(stage: str, done: int, total: int) -> None:
+            if stage not in stages:
+                stages[stage] = bars.add_task(stage, total=total)
+            bars.update(stages[stage], completed=done)
+
+        try:
+            faults = list(auditing.faults(path, show))
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from None
+    for fault in faults:
+        click.echo(fault)
+    if faults:
+        raise click.ClickException(f"The audit of {path} found {text.count(len(faults), 'fault')}.")
+    click.echo(f"No faults in {path}: the ledger balances, every escrow is right and every game replays.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--hash", "shown", metavar="HASH", help="The seed hash that the table showed before the deal.")
+def verify(file: Path, shown: str | None) -> None:
+    """Replay a downloaded game record, and check it against its seed hash."""
+    try:
+        with file.open("rb") as opened:
+            record = records.verify(opened.read(records.MAX_BYTES + 1))
+        if shown is not None:
+            _check_hash(record, shown)
+    except OSError as error:
+        raise click.ClickException(f"{file} cannot be read: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise click.ClickException(str(refusal)) from None
+    moves = text.count(len(record.moves), "move")
+    click.echo(f"Verified table {record.table}: {moves}, all legal with the cards that its seed deals.")
+    click.echo(_result(record))
+    click.echo(f"Seed hash: {record.seed_hash}")
+    click.echo("It matches the hash you gave." if shown else "Compare it with the one that the table showed.")
+
+
+def _check_hash(record: Record, shown: str) -> None:
+    start = "".join(shown.split()).strip("`….").lower()
+    if len(start) < SHORTEST_HASH:
+        raise BadRecord(f"Give at least the first {SHORTEST_HASH} characters of the hash.")
+    if not record.seed_hash.startswith(start):
+        raise BadRecord(f"This is not the deal that the table promised: its seed hash is {record.seed_hash}.")
+
+
+def _result(record: Record) -> str:
+    if record.result is None or record.payouts is None:
+        return "The game was closed before its end, so it has no result."
+    seats = zip(record.result.places, record.players, record.result.totals, record.payouts, strict=True)
+    return "\n".join(
+        f"  {place}. {_printable(name)}: {text.count(total, 'point')}, paid {text.count(paid, 'chip')}"
+        for place, name, total, paid in sorted(seats, key=lambda seat: seat[0])
+    )
+
+
+def _printable(name: str) -> str:
+    """A name comes from the file, and must not drive the terminal."""
+    return "".join(char if char.isprintable() else "?" for char in name[:32])

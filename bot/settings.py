@@ -1,0 +1,91 @@
+"""Settings, from the environment or a `.env` file in the working directory."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.engine.errors import Refusal
+
+ENV_FILE = Path(".env")
+
+
+class BadSettings(Refusal):
+    """Settings that the bot cannot start with."""
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=ENV_FILE,
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        # Otherwise a validation error prints the token.
+        hide_input_in_errors=True,
+    )
+
+    discord_token: SecretStr = SecretStr("")
+    database_path: Path = Path("ginbot.db")
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    health_port: int | None = Field(default=None, ge=1, le=65535)
+    health_host: str = "127.0.0.1"
+    requests_per_second: int = Field(default=45, ge=1, le=100_000)
+    computer_pause_seconds: float = Field(default=0.7, ge=0, le=10)
+    clocks: bool = True
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _unwrapped(cls, value: Any) -> Any:
+        """Docker passes quotes through, and pasting brings spaces and curly quotes along."""
+        return value.strip(" \t\r\n\u00a0\u200b\ufeff\"'“”‘’") if isinstance(value, str) else value
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _upper_case(cls, value: Any) -> Any:
+        return value.upper() if isinstance(value, str) else value
+
+    @field_validator("discord_token")
+    @classmethod
+    def _without_prefix(cls, token: SecretStr) -> SecretStr:
+        return SecretStr(re.sub(r"(?i)^bot\s+", "", token.get_secret_value()))
+
+    @field_validator("database_path")
+    @classmethod
+    def _from_home(cls, path: Path) -> Path:
+        # Between double quotes, the \n of C:\new is read as a line break.
+        if not str(path).isprintable():
+            raise ValueError("write it without double quotes, which turn backslashes into escapes")
+        return path.expanduser()
+
+    def token(self) -> str:
+        token = self.discord_token.get_secret_value()
+        if not token:
+            raise BadSettings(
+                "DISCORD_TOKEN is not set: put a line DISCORD_TOKEN=your-token in a file named .env in this "
+                "folder (docs/hosting.md shows where to get one)."
+            )
+        if not re.fullmatch(r"[\w.-]{1,200}", token, re.ASCII):
+            raise BadSettings(
+                "DISCORD_TOKEN holds a space or another character that no token has: copy it again from the "
+                "Bot page of your Discord application."
+            )
+        return token
+
+
+def load_settings() -> Settings:
+    """`Settings()`, with any fault as one sentence."""
+    try:
+        start = ENV_FILE.read_bytes()[:2] if ENV_FILE.is_file() else b""
+        # Windows PowerShell saves text as UTF-16.
+        encoding = "utf-16" if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+        return Settings(_env_file_encoding=encoding)
+    except UnicodeError:
+        raise BadSettings(".env is not saved as UTF-8: save it again with that encoding.") from None
+    except OSError as error:
+        raise BadSettings(f".env cannot be read: {error.strerror}.") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise BadSettings(f"{str(fault['loc'][0]).upper()} is not usable: {fault['msg']}.") from None

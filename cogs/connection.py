@@ -1,0 +1,56 @@
+"""What the gateway says about the bot's connection, servers and channels."""
+
+from collections.abc import Callable
+
+import discord
+
+from bot.store.table import Closure, Place
+from cogs.base import Cog, Services
+
+
+class Connection(Cog):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._timekeeper = services.timekeeper
+        self._shards_down: set[int] = set()
+
+    @Cog.listener()
+    async def on_ready(self) -> None:
+        # Discord does not report a removal that happened while the bot was away.
+        await self._close_where(
+            lambda it: bool(it.guild_id) and not self.client.get_guild(it.guild_id), Closure.BOT_REMOVED
+        )
+        await self._carry_on()
+
+    @Cog.listener()
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._shards_down.add(shard_id)
+        self._timekeeper.stop()
+
+    @Cog.listener("on_shard_ready")
+    @Cog.listener("on_shard_resumed")
+    async def on_shard_back(self, shard_id: int) -> None:
+        self._shards_down.discard(shard_id)
+        if self.client.is_ready():
+            await self._carry_on()
+
+    @Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._close_where(lambda place: place.guild_id == guild.id, Closure.BOT_REMOVED)
+
+    @Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._close_where(lambda it: channel.id in (it.channel_id, it.parent_id), Closure.CHANNEL_GONE)
+
+    @Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._close_where(lambda place: place.channel_id == event.thread_id, Closure.CHANNEL_GONE)
+
+    async def _carry_on(self) -> None:
+        if not self._shards_down:
+            await self._timekeeper.start()
+            self.delivery.catch_up()
+
+    async def _close_where(self, is_lost: Callable[[Place], bool], closure: Closure) -> None:
+        for table_id in [table_id for table_id, it in self.tables.live.items() if is_lost(it.table.place)]:
+            await self.delivery.faults.close_table(table_id, closure)

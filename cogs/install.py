@@ -1,0 +1,77 @@
+"""Every cog, and the command group that its commands go under."""
+
+import discord
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.engine.errors import Refusal
+from cogs.admin import Admin
+from cogs.base import Cog, Services
+from cogs.chips import Chips, ChipsAdmin
+from cogs.coach import Coach
+from cogs.connection import Connection
+from cogs.flow import Flow
+from cogs.learn import Learn
+from cogs.lobby import Lobby
+from cogs.moves import Moves
+from cogs.privacy import Privacy
+from cogs.records import Records
+from cogs.settings import Settings
+from cogs.standings import Standings
+from cogs.ui.router import Router
+
+COGS: dict[str | None, tuple[type[Cog], ...]] = {
+    "gin": (Lobby, Moves, Flow, Learn, Settings, Coach, Records, Privacy),
+    "chips": (Chips,),
+    "gin-admin": (Admin, ChipsAdmin),
+    None: (Connection, Standings),
+}
+
+
+async def install(bot: commands.AutoShardedBot, services: Services) -> None:
+    router = Router(services.gate)
+    groups = {group.name: group for group in _groups()}
+    for group_name, cog_types in COGS.items():
+        for cog_type in cog_types:
+            cog = cog_type(services)
+            await bot.add_cog(cog)
+            router.add(cog)
+            # discord.py ties a group to one cog. Moving the commands lets several cogs share it.
+            for command in cog.get_app_commands() if group_name else ():
+                bot.tree.remove_command(command.name)
+                groups[str(group_name)].add_command(command)
+    for group in groups.values():
+        if group.commands:
+            bot.tree.add_command(group)
+
+    @bot.listen()
+    async def on_interaction(interaction: Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await router.dispatch(interaction)
+
+    @bot.tree.error
+    async def on_unreadable_command(interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        """Only what goes wrong before a command reaches the gate comes here."""
+
+        async def refuse() -> None:
+            if isinstance(error, app_commands.TransformerError):
+                raise Refusal("I can't use one of those options. Pick from the values that Discord offers.")
+            if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+                raise Refusal("That command has changed. Restart Discord and try again.")
+            raise error
+
+        await services.gate.handle(interaction, refuse)
+
+
+def _groups() -> list[app_commands.Group]:
+    in_servers = app_commands.AppCommandContext(guild=True, dm_channel=False, private_channel=False)
+    return [
+        app_commands.Group(name="gin", description="Play gin rummy"),
+        app_commands.Group(name="chips", description="Your play chips", allowed_contexts=in_servers),
+        app_commands.Group(
+            name="gin-admin",
+            description="Run gin rummy in this server",
+            allowed_contexts=in_servers,
+            default_permissions=discord.Permissions(manage_guild=True),
+        ),
+    ]

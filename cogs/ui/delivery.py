@@ -1,0 +1,178 @@
+"""Messages are a projection of the tables. This keeps every one of them current."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+import discord
+from discord import Interaction
+
+from bot.engine.errors import Refusal
+from bot.engine.state import Phase
+from bot.store import messages
+from bot.store.database import StorageUnavailable
+from bot.store.people import Preferences
+from bot.store.table import Closure, Sitting
+from bot.tables.service import Tables
+from cogs.ui import permissions, replies
+from cogs.ui.board import Board
+from cogs.ui.courier import Courier
+from cogs.ui.faults import Faults
+from cogs.ui.hand_screens import HandScreen, hand_screen
+from cogs.ui.pacer import Pacer
+from cogs.ui.replies import DISCORD_FAILURES, Answer
+from cogs.ui.screen import Screen
+from cogs.ui.slots import Copy, Purpose, Slot
+
+CROWDED_TABLES = 60
+MERGE_SECONDS = 6
+"""With more tables than that, others see a draw together with its discard, or after this long."""
+
+
+class Delivery:
+    def __init__(self, client: discord.Client, tables: Tables, requests_per_second: int) -> None:
+        pacer = Pacer(requests_per_second)
+        self.faults = Faults(client, tables, pacer)
+        self.boards: dict[int, Board] = {}
+        self._client = client
+        self._tables = tables
+        self._courier = Courier(client, tables.database, pacer, self._mend, self._drop_if_done)
+        tables.watchers.append(self._changed)
+
+    async def recover(self, sittings: Iterable[Sitting]) -> None:
+        """Pick up the messages that the last process left. `catch_up` redraws them."""
+        for sitting in sittings:
+            self.boards[sitting.table.id] = board = self._new_board(sitting)
+            board.recovered = True
+        for posted in await messages.oldest_first(self._tables.database.reader):
+            slot = self.boards[posted.table_id].slot(Purpose(posted.purpose), posted.user_id)
+            slot.adopt(Copy(posted.message_id, posted.channel_id, posted.deal))
+
+    def catch_up(self) -> None:
+        for board in self.boards.values():
+            self._redraw(board, catching_up=True)
+
+    async def close(self) -> None:
+        await self._courier.alarms.close()
+
+    def preferences_changed(self, user_id: int, preferences: Preferences) -> None:
+        for board in self.boards.values():
+            if user_id in board.table.user_ids:
+                board.preferences[user_id] = preferences
+                self._redraw(board)
+
+    async def show_table(self, interaction: Interaction, sitting: Sitting, *, in_place: bool = False) -> None:
+        """Answer with the public table. Call it straight after the change, before anything else can draw."""
+        board = self.boards.get(sitting.table.id) or self._new_board(sitting)
+        slot = board.slot(Purpose.TABLE)
+        with self._held(board, interaction, [slot, *board.slots_of(interaction.user.id)]):
+            shown, writes, deal = board.wanted(slot), slot.writes, board.deal
+            assert shown
+            try:
+                answer = await (replies.update if in_place else replies.public)(interaction, shown)
+            except DISCORD_FAILURES:
+                slot.shown = None
+                if slot.last_message_id or in_place:
+                    raise
+                await self.faults.close_table(board.table.id, Closure.UNPOSTED)
+                board.granted = discord.Permissions.none()
+                raise Refusal("I could not post the table, so it is closed and any stake is back.") from None
+            await self._adopt(board, slot, answer, deal, shown, writes)
+
+    async def show_hand(
+        self,
+        interaction: Interaction,
+        sitting: Sitting,
+        *,
+        fresh: bool = False,
+        draw: HandScreen = hand_screen,
+        note: str | None = None,
+    ) -> None:
+        """Answer with the caller's hand: in place if that is what they tapped, or else as a new message.
+
+        A `note`, or another way to `draw` the hand, stays until the game moves on.
+        """
+        board, user_id = self.boards.get(sitting.table.id) or self._new_board(sitting), interaction.user.id
+        in_dm, tapped = interaction.guild_id is None, interaction.message
+        slot = board.slot(Purpose.DM_HAND if in_dm else Purpose.CHANNEL_HAND, user_id)
+        with self._held(board, interaction, board.slots_of(user_id)):
+            await self._courier.load_preferences(board, slot)
+            board.untold.discard(user_id)
+            usual, writes, deal = board.wanted(slot), slot.writes, board.deal
+            shown = usual if draw is hand_screen and note is None else board.wanted(slot, draw, note)
+            assert shown
+            try:
+                if tapped and not fresh and tapped.flags.ephemeral != in_dm:
+                    answer = await replies.update(interaction, shown)
+                else:
+                    answer = await (replies.public if in_dm else replies.private)(interaction, shown)
+            except DISCORD_FAILURES:
+                slot.shown = None
+                raise
+            await self._adopt(board, slot, answer, deal, usual, writes)
+
+    async def _adopt(
+        self, board: Board, slot: Slot, answer: Answer, deal: int, shown: Screen | None, writes: int
+    ) -> None:
+        if self.boards.get(board.table.id) is board:
+            channel_id = None if slot.purpose is Purpose.CHANNEL_HAND else answer.interaction.channel_id
+            await self._courier.adopt(
+                board, slot, Copy(answer.message_id, channel_id, deal, answer), shown, writes
+            )
+
+    @contextmanager
+    def _held(self, board: Board, interaction: Interaction, slots: list[Slot]) -> Iterator[None]:
+        """Keep the courier off some slots while an interaction's own answer is on its way."""
+        for slot in slots:
+            slot.holds += 1
+        try:
+            yield
+            if interaction.guild_id and interaction.user.id in board.table.user_ids:
+                board.in_channel[interaction.user.id] = interaction
+        finally:
+            for slot in slots:
+                slot.holds -= 1
+                if self.boards.get(board.table.id) is board:
+                    self._courier.poke(board, slot)
+
+    def _new_board(self, sitting: Sitting) -> Board:
+        board = Board(sitting, lambda: self._tables.moment().now)
+        board.granted = permissions.granted(self._client, sitting.table.place)
+        return board
+
+    def _changed(self, sitting: Sitting) -> None:
+        table, game = sitting.table, sitting.game
+        if table.id not in self.boards:
+            self.boards[table.id] = self._new_board(sitting)
+        board = self.boards[table.id]
+        before, board.sitting = board.sitting.game, sitting
+        drew = game is not None and game.phase is Phase.DISCARD and game is not before and table.is_live
+        merge = drew and len(self.boards) > CROWDED_TABLES
+        self._redraw(
+            board, after_seconds=MERGE_SECONDS if merge else 0, catching_up=game is before is not None
+        )
+
+    def _redraw(self, board: Board, *, after_seconds: float = 0, catching_up: bool = False) -> None:
+        gone = board.table.closure in (Closure.CHANNEL_GONE, Closure.BOT_REMOVED, Closure.UNPOSTED)
+        board.granted = (
+            discord.Permissions.none() if gone else permissions.granted(self._client, board.table.place)
+        )
+        for slot in board.all_slots():
+            self._courier.poke(board, slot, after_seconds=after_seconds, catching_up=catching_up)
+
+    async def _mend(self, board: Board, slot: Slot, error: Exception) -> bool:
+        mended = await self.faults.mend(board, slot, error)
+        if mended:
+            for other in board.all_slots():
+                if other is not slot:
+                    self._courier.poke(board, other)
+        return mended
+
+    async def _drop_if_done(self, board: Board) -> None:
+        if board.table.is_live:
+            return
+        busy = (it.working or it.holds or self._courier.alarms.is_set(it) for it in board.slots.values())
+        if not any(busy) and board.table.id in self.boards:
+            del self.boards[board.table.id]
+            with suppress(StorageUnavailable):
+                async with self._tables.database.statement() as session:
+                    await messages.forget_table(session, board.table.id)

@@ -1,0 +1,114 @@
+"""What a refusal from Discord means for a table, and what to do about it."""
+
+import logging
+from contextlib import suppress
+
+import discord
+from msgspec.structs import replace
+
+from bot.engine.errors import Refusal
+from bot.store import people
+from bot.store.database import StorageUnavailable
+from bot.store.table import Closure, Departure, Status
+from bot.tables import turns
+from bot.tables.service import Tables
+from bot.tables.timekeeper import Presence
+from cogs.ui import permissions, replies
+from cogs.ui.board import Board
+from cogs.ui.hand_screens import DMS_CLOSED
+from cogs.ui.pacer import Pacer
+from cogs.ui.replies import DISCORD_FAILURES
+from cogs.ui.slots import Purpose, Slot, Urgency
+
+log = logging.getLogger(__name__)
+
+_UNKNOWN_CHANNEL, _UNKNOWN_MEMBER, _UNKNOWN_USER, _MISSING_ACCESS = 10003, 10007, 10013, 50001
+_THREAD_LOCKED = {50083, 160005}
+
+
+class Faults:
+    def __init__(self, client: discord.Client, tables: Tables, pacer: Pacer) -> None:
+        self._client = client
+        self._tables = tables
+        self._pacer = pacer
+
+    async def find(self, guild_id: int, user_id: int) -> Presence:
+        """Without the members intent, asking is the only way to learn that someone has left."""
+        await self._pacer.turn(lambda: Urgency.TABLE)
+        try:
+            await self._client.http.get_member(guild_id, user_id)
+        except discord.HTTPException as error:
+            if error.code in (_UNKNOWN_MEMBER, _UNKNOWN_USER):
+                return Presence.GONE
+            return Presence.UNREACHABLE if error.status >= 500 or error.status == 429 else Presence.HERE
+        except DISCORD_FAILURES:
+            return Presence.UNREACHABLE
+        return Presence.HERE
+
+    async def check_member(self, guild_id: int, user_id: int) -> None:
+        if guild_id and (
+            not self._client.get_guild(guild_id) or await self.find(guild_id, user_id) is Presence.GONE
+        ):
+            raise Refusal("We are no longer both in that server. You can still play `/gin solo` here.")
+
+    async def close_table(self, table_id: int, closure: Closure) -> None:
+        with suppress(Refusal):
+            await self._tables.change(table_id, turns.closed, closure)
+            log.info("Table %d is closed and its stakes returned: %s", table_id, closure)
+
+    async def mend(self, board: Board, slot: Slot, error: Exception) -> bool:
+        """Deal with a failed write. Says whether that changed anything, or it can only be tried later."""
+        if slot.purpose is Purpose.TABLE and not slot.last_message_id and board.table.status is Status.LOBBY:
+            await self.close_table(board.table.id, Closure.UNPOSTED)
+            return not board.table.is_live
+        if not isinstance(error, discord.HTTPException) or slot.purpose is Purpose.CHANNEL_HAND:
+            return False
+        if board.goes_by_dm(slot):
+            return await self._mend_dm(board, slot, error)
+        if error.code == _UNKNOWN_CHANNEL or error.code in _THREAD_LOCKED:
+            board.granted = discord.Permissions.none()
+            slot.copy = None
+            await self.close_table(board.table.id, Closure.CHANNEL_GONE)
+            return not board.table.is_live
+        if error.status != 403:
+            return False
+        if error.code == _MISSING_ACCESS:
+            board.deny("View Channel")
+        elif slot.purpose is Purpose.TABLE and board.shows_pictures:
+            board.deny("Attach Files")
+        else:
+            board.deny(permissions.to_send(board.table.place))
+        if slot.copy:
+            slot.copy.answer = None
+        return True
+
+    async def _mend_dm(self, board: Board, slot: Slot, error: discord.HTTPException) -> bool:
+        user_id, guild_id = slot.user_id, board.table.place.guild_id
+        if error.status != 403 and error.code not in (_UNKNOWN_CHANNEL, 50007, 50278):
+            return False
+        slot.copy = None
+        if not guild_id:
+            await self.close_table(board.table.id, Closure.CHANNEL_GONE)
+            return not board.table.is_live
+        if error.code == _UNKNOWN_CHANNEL:
+            await self._remember(board, user_id, dm_channel_id=None)
+        elif board.by_dm(user_id):
+            await self._remember(board, user_id, dm_closed_at=self._tables.moment().now)
+            if await self.find(guild_id, user_id) is Presence.GONE:
+                with suppress(Refusal):
+                    await self._tables.change(board.table.id, turns.forfeit, user_id, Departure.LEFT_SERVER)
+            else:
+                await self._tell_dms_are_closed(board, user_id)
+        return True
+
+    async def _remember(self, board: Board, user_id: int, **changes: object) -> None:
+        board.preferences[user_id] = replace(board.preferences[user_id], **changes)
+        with suppress(StorageUnavailable):
+            await people.change(self._tables.database, user_id, **changes)
+
+    async def _tell_dms_are_closed(self, board: Board, user_id: int) -> None:
+        if interaction := board.token_of(user_id):
+            with suppress(*DISCORD_FAILURES):
+                await replies.private(interaction, DMS_CLOSED)
+                return
+        board.untold.add(user_id)

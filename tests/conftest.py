@@ -1,0 +1,32 @@
+import logging
+
+import pytest
+import simcord
+
+from tests.club import Club, make_bot
+
+
+@pytest.fixture
+def bugs():
+    """The errors that the bot has logged. A test fails on any that it leaves in the list."""
+    logged = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = logged.append
+    logging.getLogger().addHandler(handler)
+    yield logged
+    logging.getLogger().removeHandler(handler)
+    assert not logged, "\n".join(map(logging.Formatter().format, logged))
+
+
+@pytest.fixture
+async def club(tmp_path, bugs):
+    path = tmp_path / "gin.db"
+    # Not `simcord.run`, which must end in the context it began in, as a fixture does not.
+    env = simcord.Env(make_bot(path), shard_count=1)
+    await env.start()
+    try:
+        yield Club(env, path)
+    finally:
+        await env.bot.close()
+        await env.shutdown()
+    assert not env.errors
