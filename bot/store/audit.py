@@ -125,9 +125,9 @@ def _stakes(connection: sqlite3.Connection, table: Table, escrow: int | None) ->
         " WHERE source = ?1",
         (escrow,),
     ):
-        # Someone half way through being forgotten is known to their seat or their wallet, not both.
-        (paid if reason == Reason.PAYOUT else staked)[owner if owner in table.user_ids else None] += amount
+        (paid if reason == Reason.PAYOUT else staked)[owner] += amount
     for seat in table.seats:
+        # Someone half way through being forgotten still has their seats, but no longer their wallet.
         owner = seat.user_id if seat.user_id in staked or None not in staked else None
         staked[owner] -= 0 if table.status is Status.CLOSED else table.terms.stake
         paid[owner] += seat.payout

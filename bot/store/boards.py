@@ -79,6 +79,9 @@ async def read(
         sql = f"SELECT count(*) FROM standings WHERE {_ON_BOARD} AND {condition}"
         return int(await session.value(sql, *which, *values))
 
+    async def tied_before(row: tuple[int, int, str]) -> int:
+        return await count("user_id < ?5 AND gained = ?6", *row[:2])
+
     async def listed(selection: str, *values: int) -> list[tuple[int, int, str]]:
         return await session.rows(
             "SELECT listed.user_id, gained, career"
@@ -96,7 +99,7 @@ async def read(
     page = Page.nearest(number, await count("true"), PAGE_SIZE)
     rows = await listed("ORDER BY gained DESC, user_id LIMIT ?5 OFFSET ?6", page.size, page.offset)
     # Only the first row's tie can have begun on an earlier page.
-    ranks = {rows[0][1]: 1 + await count("gained > ?5", rows[0][1])} if rows else {}
+    ranks = {row[1]: page.offset + 1 - await tied_before(row) for row in rows[:1]}
     standings = tuple(
         standing(ranks.setdefault(row[1], position), *row)
         for position, row in enumerate(rows, page.offset + 1)
@@ -105,5 +108,5 @@ async def read(
     for row in await listed("AND user_id = ?5", user_id):
         ahead = await count("gained > ?5", row[1])
         own = standing(ahead + 1, *row)
-        own_page = 1 + (ahead + await count("gained = ?5 AND user_id < ?6", row[1], user_id)) // PAGE_SIZE
+        own_page = 1 + (ahead + await tied_before(row)) // PAGE_SIZE
     return Leaderboard(board, period, page, standings, own, own_page)

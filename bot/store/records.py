@@ -33,8 +33,8 @@ class BadRecord(Refusal):
 
 
 class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    format: str = FORMAT
-    version: int = VERSION
+    format: str
+    version: int
     table: int
     seed_hash: Hex256
     seed: Hex256
@@ -55,6 +55,8 @@ def write(sitting: Sitting) -> bytes:
     if game is None:
         raise Refusal("No move was made at this table, so it has no record.")
     record = Record(
+        format=FORMAT,
+        version=VERSION,
         table=table.id,
         seed_hash=table.seed_hash,
         seed=sitting.seed.hex(),
@@ -104,13 +106,13 @@ def _parse(data: bytes) -> dict[str, Any]:
         fields = json.loads(data, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise BadRecord(
-            f"This file is cut short or is not JSON: it breaks off at line {error.lineno}. {_AGAIN}"
+            f"This file is cut short or is not JSON: the fault is at line {error.lineno}. {_AGAIN}"
         ) from None
     except (ValueError, RecursionError):
         raise BadRecord(f"This file cannot be read as JSON text. {_AGAIN}") from None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise BadRecord("This file is JSON, but it is not a ginbot game record.")
-    if fields.get("version") != VERSION:
+    if isinstance(fields.get("version"), int) and fields["version"] != VERSION:
         raise BadRecord(
             f"This record is not of version {VERSION}. If a newer ginbot wrote it, upgrade yours."
         )

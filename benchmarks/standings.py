@@ -1,0 +1,168 @@
+"""Leaderboards, stats and moves in a very large server: `python -m benchmarks.standings`.
+
+A screen's time runs from its first query to the finished message, picture included, on the wall clock.
+"""
+
+import argparse
+import asyncio
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from benchmarks import big_server
+from benchmarks.big_server import FIRST_USER, GUILD_ID, REGULAR
+from bot.engine import PRESETS
+from bot.engine.actions import DEAL
+from bot.engine.state import Phase
+from bot.engine.views import seat_view
+from bot.players import Level, choose
+from bot.store import boards, privacy, removals, stats, wallets
+from bot.store.boards import Board, Period
+from bot.store.database import Database
+from bot.store.table import Place, Seat, Sitting, Terms
+from bot.tables import turns
+from bot.tables.clocks import Moment
+from bot.tables.service import Tables
+from cogs.records import stats_screen
+from cogs.standings import board_screen
+from cogs.ui import screen
+
+NOW = datetime(2026, 1, 15, 12, tzinfo=UTC).timestamp()
+SAMPLES = 200
+ERASING_SECONDS = 10
+
+
+class Player:
+    """Plays staked, rated games through the table service, and times each move until it is stored."""
+
+    def __init__(self, database: Database, guild_id: int, first_user: int) -> None:
+        seeds = random.Random(1)
+        self.tables = Tables(database, lambda: Moment(NOW), lambda: seeds.randbytes(32))
+        self.place = Place(guild_id, 1)
+        self.user_ids = count(first_user)
+        self.sitting: Sitting | None = None
+
+    async def move(self) -> float:
+        if self.sitting is None or not self.sitting.table.is_live:
+            host, guest = (Seat(next(self.user_ids), "Member") for _ in range(2))
+            opened = await self.tables.open(self.place, Terms(PRESETS["classic"], stake=1), host)
+            self.sitting = await self.tables.join(opened.table.id, guest)
+        game = self.sitting.game
+        assert game
+        action = DEAL if game.phase is Phase.SHOWDOWN else choose(Level.NORMAL, seat_view(game, game.turn))
+        start = time.perf_counter()
+        self.sitting = await self.tables.change(self.sitting.table.id, turns.played, game.turn, action)
+        return time.perf_counter() - start
+
+    async def last_move(self) -> float:
+        """Play to the end. The last move also stores the payouts, the ratings and the standings."""
+        while True:
+            seconds = await self.move()
+            if self.sitting and not self.sitting.table.is_live:
+                return seconds
+
+
+def report(name: str, seconds: list[float]) -> None:
+    times_ms = [1000 * each for each in seconds]
+    p99 = statistics.quantiles(times_ms, n=100, method="inclusive")[-1]
+    print(f"{name:<44}{len(times_ms):>7,}{statistics.median(times_ms):>9.1f}{p99:>9.1f}{max(times_ms):>9.1f}")
+
+
+async def measure(name: str, job: Callable[[], Awaitable[object]]) -> None:
+    seconds = []
+    for _ in range(SAMPLES):
+        start = time.perf_counter()
+        await job()
+        seconds.append(time.perf_counter() - start)
+    report(name, seconds)
+
+
+async def moves_during(name: str, player: Player, job: Awaitable[object]) -> None:
+    start, running, seconds = time.perf_counter(), asyncio.ensure_future(job), []
+    while not running.done() or len(seconds) < 2:
+        seconds.append(await player.move())
+    await running
+    report(f"move, {name} ({time.perf_counter() - start:.1f} s)", seconds)
+
+
+async def run(database: Database, members: int) -> None:
+    rng, reader = random.Random(1), database.reader
+
+    def anyone() -> int:
+        return FIRST_USER + rng.randrange(members)
+
+    async def board(pages: range) -> None:
+        by, period = rng.choice(list(Board)), rng.choice(list(Period))
+        found = await boards.read(reader, GUILD_ID, anyone(), by, period, rng.choice(pages), NOW)
+        assert found.page.total > 0.99 * members
+        screen.for_sending(board_screen(found, "Member"))
+
+    async def card(whose: Callable[[], int]) -> None:
+        found = await stats.of_member(reader, GUILD_ID, whose(), anyone())
+        screen._png.cache_clear()
+        screen.for_sending(stats_screen(found, "Member"))
+
+    async def keep_reading() -> None:
+        for _ in range(SAMPLES):
+            await board(range(last, last + 1))
+            await card(anyone)
+
+    async def erase() -> None:
+        await removals.note(database, GUILD_ID, 0)
+        sweeping = asyncio.create_task(privacy.sweep(database, NOW))
+        await asyncio.wait([sweeping], timeout=ERASING_SECONDS)
+        sweeping.cancel()
+
+    last = members // boards.PAGE_SIZE
+    print(f"{'':<44}{'runs':>7}{'median':>9}{'p99':>9}{'most':>9}  (ms)")
+    await measure("leaderboard, first page", partial(board, range(1, 2)))
+    await measure("leaderboard, any page", partial(board, range(1, last + 1)))
+    await measure("leaderboard, last page", partial(board, range(last, last + 1)))
+    await measure("stats card, any member", partial(card, anyone))
+    await measure("stats card, the regular", partial(card, lambda: REGULAR))
+    await measure(
+        "the regular's games, last page (query)",
+        partial(stats.finished_games, reader, GUILD_ID, REGULAR, 10**9),
+    )
+    await measure(
+        "the regular's chips, last page (query)", partial(wallets.history, reader, GUILD_ID, REGULAR, 10**9)
+    )
+    player = Player(database, GUILD_ID, REGULAR + 1)
+    report("move, alone", [await player.move() for _ in range(10 * SAMPLES)])
+    await moves_during("during queries", player, keep_reading())
+    await moves_during("forgetting the regular", player, privacy.forget(database, REGULAR, NOW))
+    report("move that ends a game", [await player.last_move() for _ in range(SAMPLES // 5)])
+    await moves_during("erasing the server", Player(database, GUILD_ID + 1, 1), erase())
+
+
+async def main(members: int, finished: int) -> None:
+    with tempfile.TemporaryDirectory() as directory:
+        database = await Database.open(Path(directory, "sample.db"))
+        try:
+            await (player := Player(database, GUILD_ID, 1)).last_move()
+        finally:
+            await database.close()
+        assert player.sitting
+        path, start = Path(directory, "big.db"), time.perf_counter()
+        big_server.build(path, members, finished, player.sitting, NOW)
+        size_mb, seconds = path.stat().st_size / 1e6, time.perf_counter() - start
+        print(f"{members:,} members, {finished:,} games: {size_mb:,.0f} MB, built in {seconds:.0f} s")
+        database = await Database.open(path)
+        try:
+            await run(database, members)
+        finally:
+            await database.close()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--members", type=int, default=100_000)
+    parser.add_argument("--games", type=int, default=1_000_000)
+    arguments = parser.parse_args()
+    asyncio.run(main(arguments.members, arguments.games))

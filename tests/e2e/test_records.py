@@ -1,0 +1,127 @@
+import discord
+import pytest
+
+from bot.store import people, records
+from tests.cardroom import play_out
+from tests.club import buttons, refusal, text
+
+
+@pytest.fixture
+async def finished(club):
+    """A staked game of two hands between South and West."""
+    sitting = club.tables.live[await club.start(stake=100, hands=2)]
+    with club.env.time_context():
+        sitting = await play_out(club.tables, sitting)
+    await club.env.settle()
+    return sitting
+
+
+@pytest.fixture
+def elsewhere(club):
+    guild = club.env.create_guild("Elsewhere")
+    return guild.add_member(club.south.user), guild.create_text_channel("gin")
+
+
+async def test_a_newcomer_is_told_how_to_start(club):
+    for name in ("gin stats", "gin history"):
+        assert "/gin play" in refusal(await club.slash(club.south, name))
+
+
+async def test_the_stats_card_has_the_record_against_the_caller_and_a_chart(club, finished):
+    (seat,) = finished.game.outcome.winners
+    winner, loser = club.members[seat], club.members[1 - seat]
+    card = await club.slash(loser, "gin stats", player=winner)
+    for fact in (
+        f"## {winner.name}\nRating **1,579** · provisional\nGames **1** (1 rated)\nWins **1** (100%)",
+        f"Net chips **+{finished.table.seats[seat].payout - 100}**",
+        "Streak **won 1**",
+        "Against you: 1 won, 0 lost",
+        "from 1,500 to 1,579",
+    ):
+        assert fact in text(card)
+    assert (await card.response.attachments[0].read()).startswith(b"\x89PNG")
+    await people.change(club.services.database, loser.id, text_only=True)
+    own = await club.slash(loser, "gin stats")
+    assert ("from 1,500 to 1,421" in text(own), "Against you" in text(own)) == (True, False)
+    assert not own.response.attachments
+
+
+async def test_games_in_the_dm_show_there_and_only_against_the_computer(club):
+    user = club.south.user
+    await user.slash("gin solo", level="easy")
+    await club.tap(club.south, await user.slash("gin resign"), "Yes, resign")
+    card = text(await user.slash("gin stats"))
+    assert "No games against people" in card
+    assert "Against the easy computer: 0 won, 1 lost\nAgainst the normal computer: no games" in card
+    assert "**Forfeited** · unrated" in text(await user.slash("gin history"))
+    assert "easy" not in text(await club.slash(club.south, "gin stats"))
+    assert "in a server" in text(await user.slash("gin stats", player=club.west.user))
+
+
+async def test_the_history_opens_each_game_with_its_score_sheet_and_payouts(club, finished):
+    listed = await club.slash(club.south, "gin history")
+    south, west = finished.game.totals
+    assert f"South {south} · West {west}" in refusal(listed)
+    assert f"staked 100, paid {finished.table.seats[0].payout}" in text(listed)
+    await club.restart()
+    sheet = await club.tap(club.south, listed, "Score sheet")
+    assert f"Total **{south}/{west}**" in text(sheet)
+    assert f"paid **{max(seat.payout for seat in finished.table.seats)} chips**" in text(sheet)
+    assert "Review" in text(await club.tap(club.south, sheet, "Review"))
+    assert "Your games" in text(await club.tap(club.south, sheet, "Back"))
+
+
+async def test_the_history_is_newest_first_and_a_damaged_game_spoils_only_its_line(club):
+    for _ in range(6):
+        await club.start()
+        await club.resign(club.west)
+    async with club.services.database.statement() as session:
+        await session.run("UPDATE tables SET moves = 'lost' WHERE id = 5")
+    first = await club.slash(club.south, "gin history")
+    assert (
+        text(first).index("Table 6") < text(first).index("table 5 is damaged") < text(first).index("Table 4")
+    )
+    assert "Table 1 " in text(await club.tap(club.south, first, "Next"))
+
+
+async def test_a_player_downloads_a_record_that_matches_the_hash_in_the_lobby(club):
+    lobby = await club.slash(club.south, "gin play", hands=1, stake=10)
+    promised = text(lobby)
+    await club.tap(club.west, lobby, "Join")
+    await club.play(1)
+    download = await club.tap(club.west, club.table_message(), "Record")
+    record = records.verify(await download.response.attachments[0].read())
+    assert download.response.ephemeral
+    assert (record.seed_hash in promised, record.players, sum(record.payouts)) == (
+        True,
+        ("South", "West"),
+        20,
+    )
+    assert (await club.tap_id(club.south, club.dms(club.south)[-1], "gin:record:1")).response.attachments
+
+
+async def test_nobody_gets_the_record_of_a_live_game(club):
+    table_id = await club.start()
+    for name in (f"gin:record:{table_id}", f"gin:history-game:{table_id}:1"):
+        refused = await club.tap_id(club.south, club.table_message(), name)
+        assert club.game(table_id).seed.hex() not in refusal(refused)
+        assert not refused.response.attachments
+
+
+async def test_a_record_is_for_its_players_in_its_own_server(club, finished, elsewhere):
+    record_id = buttons(club.table_message())["Record"]
+    assert "Only this game's players" in refusal(await club.tap(club.north, club.table_message(), "Record"))
+    south, channel = elsewhere
+    history = await south.slash(channel, "gin history")
+    assert "not finished a game here" in text(history)
+    assert "No games" in text(await south.slash(channel, "gin stats"))
+    assert not (await club.tap_id(south, history, record_id)).response.attachments
+
+
+async def test_without_attach_files_the_chart_is_left_out_and_the_record_explained(club, finished):
+    barred = {club.guild.default_role: discord.PermissionOverwrite(attach_files=False)}
+    card = await club.slash(
+        club.south, "gin stats", club.guild.create_text_channel("plain", overwrites=barred)
+    )
+    assert ("Rating went" in text(card), card.response.attachments) == (True, [])
+    assert "may not attach files" in refusal(await club.tap_id(club.south, card, "gin:record:1"))
