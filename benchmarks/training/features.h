@@ -77,8 +77,21 @@ inline void describe_discard(int card, const Reading& reading, Inputs& inputs) {
 
 // The points that a seat still needs to win a game for two.
 inline int needed(const Table& table, int seat) {
-  if (table.rules.hand_size < 10) return TARGET;
   return TARGET - table.seats[table.rules.penalties ? 1 - seat : seat].total;
+}
+
+inline float within(int left, float reach) { return std::max(1 - left / reach, 0.f); }
+
+inline std::array<float, 4> describe_score(const Table& table) {
+  int next = table.left_of(table.turn), own = table.seats[table.turn].total, best = 9999;
+  if (table.rules.hand_size == 10) {
+    int mine = needed(table, table.turn), theirs = needed(table, next);
+    return {within(mine, 100), within(theirs, 100), within(mine, 30), within(theirs, 30)};
+  }
+  for (int seat = next; seat != table.turn; seat = table.left_of(seat)) best = std::min(best, table.seats[seat].total);
+  auto lead = [&](int other) { return std::clamp((other - own) / 30.f, -2.f, 2.f); };
+  float urgency = 1.f / table.hands_left;
+  return {urgency, lead(best), lead(best) * urgency, lead(table.seats[next].total) * urgency};
 }
 
 inline void describe_situation(const Table& table, const Reading& reading, Inputs& inputs) {
@@ -88,16 +101,16 @@ inline void describe_situation(const Table& table, const Reading& reading, Input
   for (int seat = table.left_of(next); seat != table.turn; seat = table.left_of(seat))
     other_takes += count(table.seats[seat].taken);
   auto thrown = [&](int ago) { return ago <= rival.thrown ? rival.thrown_ranks[rival.thrown - ago] : 12; };
-  int lowest = 12, own = needed(table, table.turn), theirs = needed(table, next);
+  int lowest = 12;
   for (int ago = 1; ago <= rival.thrown; ago++) lowest = std::min(lowest, thrown(ago));
-  auto within = [](int left, float range) { return std::max(1 - left / range, 0.f); };
+  auto score = describe_score(table);
   float values[SITUATION_INPUTS] = {
       std::min(rival.thrown, 15) / 10.f, std::min(rival.thrown, 4) / 4.f, std::min(stock, 30) / 30.f,
       within(stock, 6), count(rival.taken) / 3.f, other_takes / 3.f, float(rival.just_took),
       reading.rival_deadwood / 30, reading.rival_unmatched / 5, thrown(1) / 12.f, lowest / 12.f,
       (thrown(1) + thrown(2) + thrown(3)) / 36.f, rules.knock_limit / 10.f - 1, rules.gin_bonus / 25.f - 1,
       rules.undercut_bonus / 25.f - 1, float(!rules.ties_undercut), float(rules.penalties), rules.seats - 2.f,
-      within(own, 100), within(theirs, 100), within(own, 30), within(theirs, 30),
+      score[0], score[1], score[2], score[3],
       2.f * rival.knocks / (table.showdowns + 1), 2.f * rival.waits / (table.showdowns + 1)};
   std::copy(values, values + SITUATION_INPUTS, inputs.begin() + HAND_INPUTS + DISCARD_INPUTS);
 }

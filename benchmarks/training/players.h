@@ -1,5 +1,7 @@
 // The expert, as in bot/players/expert.py, and the opponents that it practises against.
 #pragma once
+#include <tuple>
+
 #include "network.h"
 
 constexpr int DISCARDS_WEIGHED = 6, DISCARDS_AFTER_TAKING = 3, MOST_DEADWOOD_GIVEN_UP = 12;

@@ -30,6 +30,7 @@ struct Table {
   std::array<Seat, 4> seats;
   std::array<int8_t, 52> stock, pile;
   int stock_count, pile_count, turn, turns, offers, locked, knocker, showdowns = 0;
+  int hands_left = 3;  // With this one. Games with seven cards last some hands, and those with ten go to 100.
   bool drawn, stock_only, over;
   std::array<int, 4> points;
   std::minstd_rand shuffler;
@@ -83,7 +84,7 @@ struct Table {
   void settle() {
     for (int index = 0; index < rules.seats; index++) seats[index].total += points[index];
     if (knocker < 0) return;
-    showdowns++;
+    showdowns++, hands_left--;
     for (int index = 0; index < rules.seats; index++) {
       int left = deadwood(seats[index].hand);
       if (index == knocker && left) seats[index].knocks++;

@@ -10,7 +10,13 @@
 #include "players.h"
 
 constexpr float LAMBDA = 0.75, PAIR_WEIGHT = 4;
-constexpr int REPLAYS = 3, HANDS_A_BATCH = 16, TRIAL_GAMES = 10000;
+constexpr int REPLAYS = 3, HANDS_A_BATCH = 16;
+constexpr Rules CLASSIC{.gin_bonus = 20, .undercut_bonus = 10, .ties_undercut = false};
+
+constexpr Rules party(int seats, int cards = 7) {
+  return {.seats = seats, .hand_size = cards, .knock_limit = 9, .ties_undercut = false,
+          .upcard_offered = false, .reshuffle = true, .penalties = true};
+}
 
 // The chance of winning a game by the points that each side needs, for a player who wins the larger hands.
 struct GameOdds {
@@ -29,12 +35,25 @@ struct GameOdds {
   }
 } const GAME_ODDS;
 
-// What a finished hand did for seat 0. With ten cards that is its chance of winning the game, scaled to points.
+// Roughly the chance that seat 0 ends lowest, once every seat has taken some more penalties.
+float party_odds(const Table& table, std::array<int, 4> taken, int hands_left) {
+  float blur = std::sqrt(144 * hands_left + 4), field = 1;
+  for (int seat = 1; seat < table.rules.seats; seat++) {
+    int behind = table.seats[0].total + taken[0] - table.seats[seat].total - taken[seat];
+    field += std::exp(std::min(behind / blur, 30.f));
+  }
+  return 1 / field;
+}
+
+// What a finished hand did for seat 0's chance of winning the game, scaled so that 1 is about 25 points.
 float reward(const Table& table) {
-  float others = 0;
-  for (int seat = 1; seat < table.rules.seats; seat++) others += table.points[seat] / (table.rules.seats - 1.f);
-  int gained = std::lround((table.points[0] - others) * (table.rules.penalties ? -1 : 1));
-  if (table.rules.hand_size < 10) return gained / POINTS;
+  if (table.rules.hand_size < 10) {
+    int left = table.hands_left;
+    if (table.knocker < 0) return 0;
+    float swing = std::max(party_odds(table, {-25}, left) - party_odds(table, {25}, left), 0.2f);
+    return std::clamp(2 * (party_odds(table, table.points, left - 1) - party_odds(table, {}, left)) / swing, -5.f, 5.f);
+  }
+  int gained = (table.points[0] - table.points[1]) * (table.rules.penalties ? -1 : 1);
   int own = needed(table, 0), theirs = needed(table, 1);
   float swing = GAME_ODDS.at(own - POINTS, theirs) - GAME_ODDS.at(own, theirs - POINTS);
   float after = GAME_ODDS.at(own - std::max(gained, 0), theirs + std::min(gained, 0));
@@ -62,9 +81,9 @@ struct Trainer {
   Rules some_rules(int cards) {
     Rules rules;
     int kind = between(0, 99);
-    if (cards == 7 || kind < 10)
-      rules = {cards == 7 ? (chance(10) ? 2 : between(3, 4)) : 2, cards, 9, 25, 25, false, false, true, true};
-    else if (kind < 28) rules.gin_bonus = 20, rules.undercut_bonus = 10, rules.ties_undercut = false;
+    if (cards == 7) rules = party(chance(10) ? 2 : between(3, 4));
+    else if (kind < 10) rules = party(2, 10);
+    else if (kind < 28) rules = CLASSIC;
     else if (kind < 38) rules.knock_limit = chance(30) ? 0 : between(2, 10);
     if (chance(12)) {
       rules.knock_limit = between(0, 30), rules.gin_bonus = between(0, 75), rules.undercut_bonus = between(0, 75);
@@ -137,13 +156,14 @@ struct Trainer {
   }
 
   static bool game_over(const Table& table, int deals) {
-    if (table.rules.hand_size < 10) return deals >= 3;
+    if (table.rules.hand_size < 10) return deals >= 30 || !table.hands_left;
     return deals >= 30 || needed(table, 0) <= 0 || needed(table, 1) <= 0;
   }
 
   void train(int cards, long hands, float rate) {
     for (long played = 0; played < hands;) {
       Table table{some_rules(cards)};
+      if (cards == 7 && chance(15)) table.hands_left = between(1, 10);
       for (Style& style : styles) style = some_style();
       for (int deals = 0, dealer = between(0, 11); !game_over(table, deals); deals++) {
         float left = std::max(1 - float(played) / hands, 0.f) + 0.005f;
@@ -185,7 +205,8 @@ int main(int count, char** words) {
   if (count > 6 && !network.load(words[6])) return std::fprintf(stderr, "Cannot read %s.\n", words[6]), 2;
   trainer->train(cards, std::atol(words[2]), std::atof(words[3]));
   network.save(words[5]);
-  Rules rules = cards == 7 ? Rules{3, 7, 9, 25, 25, false, false, true, true} : Rules{};
-  std::printf("Games won against greedy %.4f, knocker %.3f, waiter %.3f\n", trainer->trial(rules, GREEDY, 2 * TRIAL_GAMES),
-              trainer->trial(rules, KNOCKER, TRIAL_GAMES / 5), trainer->trial(rules, WAITER, TRIAL_GAMES / 5));
+  for (Rules rules : cards == 7 ? std::array{party(3), party(4)} : std::array{Rules{}, CLASSIC})
+    std::printf("%d seats, undercut %d. Games won against greedy %.3f, knocker %.3f, waiter %.3f\n", rules.seats,
+                rules.undercut_bonus, trainer->trial(rules, GREEDY, 20000), trainer->trial(rules, KNOCKER, 4000),
+                trainer->trial(rules, WAITER, 4000));
 }

@@ -9,7 +9,7 @@ from bot.players.shapes import burden, burden_after_discard, paired, unmatched
 _PAIR_WORTH = 2
 """The deadwood that normal will carry to keep a card that is one draw from a meld."""
 _EASY_CHOICES = 4
-_EASY_SLACK = 5
+_EASY_SLACK = 4
 """Easy throws one of its few highest unmatched cards, at most this many points below the highest."""
 
 

@@ -58,7 +58,8 @@ def _why_take(upcard: Card, kept: Outlook, view: SeatView) -> str:
         return f"{label(upcard)} makes a meld with {partners}{fall}."
     if kept.deadwood < before:
         enough = ", low enough to knock" if kept.deadwood <= view.public.knock_limit < before else ""
-        return f"With {label(upcard)} in place of a higher card, {change}{enough}."
+        bonus = " It is also one card from a meld." if not kept.lonely >> upcard & 1 else ""
+        return f"With {label(upcard)} in place of a higher card, {change}{enough}.{bonus}"
     return f"{label(upcard)} goes well with your other cards. {_prospects(kept)}"
 
 
@@ -87,7 +88,7 @@ def _why_wait(kept: Outlook, view: SeatView, reading: Reading) -> str:
         return f"Don't knock yet: {_any_of(gin)} would give you gin."
     if reading.rival_deadwood < view.best_discard()[1] + 10:
         return f"Don't knock yet: {_rival(view)} may be low too, so a knock wins little or is undercut."
-    return "Don't knock yet: playing on for gin or an undercut should score more."
+    return "Don't knock yet: playing on for gin, an undercut or a better knock looks stronger."
 
 
 def _why_discard(card: Card, kept: Outlook, view: SeatView, reading: Reading) -> str:
@@ -113,7 +114,8 @@ def _why_not_higher(card: Card, kept: Outlook, view: SeatView, reading: Reading)
     if outs := [out for out in kept.outs if not unmatched(kept.hand | 1 << out) >> top & 1]:
         return f"Keep {label(top)}: {_any_of(outs)} would meld it."
     if reading.wanted[top] < reading.wanted[card] + _CLEARLY_RISKIER:
-        return ""
+        closer = (near(top) & kept.hand).bit_count() > (near(card) & kept.hand).bit_count()
+        return f"{label(top)} counts for more, but it is closer to your other cards." if closer else ""
     if took := cards_in(reading.rival.taken & near(top)):
         return f"{label(top)} is riskier, because {_rival(view)} took {_named(took, 'and')}."
     return f"{label(top)} is more likely to help {_rival(view)}."

@@ -3,6 +3,8 @@
 As with `outlook`, the order and the scales are those that the network was trained on.
 """
 
+from math import ceil
+
 from bot.engine.cards import hand_of
 from bot.engine.melds import Arrangement
 from bot.engine.rules import WALL, Scoring
@@ -12,6 +14,7 @@ from bot.players.reading import Reading, rivals_of
 
 # The edges of what the network has seen. Beyond them it would be guessing.
 _FAR_FROM_WINNING, _LARGEST_BONUS, _FULL_STOCK = 100, 75, 30
+_USUAL_PENALTY = 15
 
 
 def situation_inputs(view: SeatView, reading: Reading) -> list[float]:
@@ -19,7 +22,6 @@ def situation_inputs(view: SeatView, reading: Reading) -> list[float]:
     rivals = rivals_of(public, view.seat)
     stock = _FULL_STOCK if rules.reshuffle else min(public.stock_count - WALL, _FULL_STOCK)
     turns, thrown = len(rival.thrown_ranks), (12, 12, 12, *rival.thrown_ranks)
-    own_need, their_need = points_needed(public, view.seat, rival.seat)
     knocks, waits = _habits(public, rival.seat)
     return [
         min(turns, 15) / 10,
@@ -40,29 +42,42 @@ def situation_inputs(view: SeatView, reading: Reading) -> list[float]:
         not rules.ties_undercut,
         rules.scoring is Scoring.PENALTIES,
         len(rivals) - 1,
-        _within(own_need, 100),
-        _within(their_need, 100),
-        _within(own_need, 30),
-        _within(their_need, 30),
+        *(_race(public, view.seat) if public.seats == 2 else _standing(public, view.seat, rivals)),
         knocks * 2,
         waits * 2,
     ]
 
 
-def points_needed(public: PublicView, seat: int, rival: int) -> tuple[float, float]:
+def points_needed(public: PublicView, seat: int) -> tuple[float, float]:
     """The points that would win a game for two now, for the seat and for its rival."""
-    rules, own, theirs = public.rules, public.totals[seat], public.totals[rival]
+    rules, own, theirs = public.rules, public.totals[seat], public.totals[1 - seat]
     if rules.scoring is Scoring.PENALTIES:
         own, theirs = theirs, own
-    hands_played = sum(not result.void for result in public.results)
-    if public.seats == 2 and rules.target is not None:
+    if rules.target is not None:
         needs = rules.target - own, rules.target - theirs
-    elif public.seats == 2 and hands_played + 1 == rules.hands:
+    elif hands_left(public) == 1:
         needs = max(theirs - own, 0) + 1, max(own - theirs, 0) + 1
     else:
         return _FAR_FROM_WINNING, _FAR_FROM_WINNING
     stakes = 2 if public.doubled else 1
     return needs[0] / stakes, needs[1] / stakes
+
+
+def hands_left(public: PublicView) -> int:
+    """Counting this one. On the way to a target, it is a guess."""
+    if public.rules.target is not None:
+        return ceil((public.rules.target - max(public.totals)) / _USUAL_PENALTY)
+    return (public.rules.hands or 1) - sum(not result.void for result in public.results)
+
+
+def _race(public: PublicView, seat: int) -> list[float]:
+    return [_within(need, reach) for reach in (100, 30) for need in points_needed(public, seat)]
+
+
+def _standing(public: PublicView, seat: int, rivals: list[int]) -> list[float]:
+    leads = [min(max((public.totals[other] - public.totals[seat]) / 30, -2), 2) for other in rivals]
+    urgency = 1 / hands_left(public)
+    return [urgency, min(leads), min(leads) * urgency, leads[0] * urgency]
 
 
 def _within(left: float, reach: int) -> float:

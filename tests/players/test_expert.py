@@ -5,13 +5,13 @@ from bot.engine.actions import DISCARDS, Verb
 from bot.engine.cards import DECK, cards_in
 from bot.engine.reading import parse_card
 from bot.engine.solver import best_discard
-from bot.engine.state import HandResult, Phase
+from bot.engine.state import HandResult, Phase, Void
 from bot.engine.views import seat_view
 from bot.players import Level, choose
 from bot.players.expert import Judge
 from bot.players.outlook import look_ahead
 from bot.players.reading import read_table
-from bot.players.situation import points_needed
+from bot.players.situation import hands_left, points_needed
 
 MODERN, PARTY = PRESETS["modern"], PRESETS["party"]
 SCATTERED = "2c 3c 4c 5h 6h 7h Ad 2s 4d Kd Ks"
@@ -48,7 +48,7 @@ def test_it_is_keener_to_knock_when_any_points_win_the_game(position):
         judge = Judge(view)
         return judge.rate(view.best_knock()).points - judge.rate(DISCARDS[parse_card("Ks")]).points
 
-    assert edge((98, 50)) > max(edge((0, 0)), 0)
+    assert edge((98, 50)) > edge((0, 0)) + 3
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,16 @@ def test_it_is_keener_to_knock_when_any_points_win_the_game(position):
 )
 def test_the_points_needed_follow_the_scoring_and_the_length(position, rules, changes, needs):
     view = position(SCATTERED, rules=rules, totals=(30, 80), **changes)
-    assert points_needed(view.public, 0, 1) == needs
+    assert points_needed(view.public, 0) == needs
+
+
+def test_the_hands_left_leave_out_void_ones_and_are_guessed_for_a_target(position):
+    def left(rules, **changes):
+        return hands_left(position("2c 5c 9c Kc 3d 7d Jd", "As", rules=rules, seats=3, **changes).public)
+
+    assert left(PARTY, results=(HandResult(1, (0, 5, 9)), HandResult(2, (0, 0, 0), void=Void.TURNS))) == 2
+    assert left(PARTY.lasting(100, None), totals=(0, 99, 10)) == 1
+    assert left(PARTY.lasting(100, None)) > 3
 
 
 def test_the_outlook_agrees_with_trying_every_draw(positions):

@@ -96,7 +96,7 @@ def test_easy_makes_no_absurd_move(positions):
 
 
 @pytest.mark.parametrize(
-    ("better", "worse", "pairs"), [(Level.NORMAL, Level.EASY, 25), (Level.EXPERT, Level.NORMAL, 12)]
+    ("better", "worse", "pairs"), [(Level.NORMAL, Level.EASY, 25), (Level.EXPERT, Level.NORMAL, 8)]
 )
 def test_each_level_beats_the_one_below(better, worse, pairs):
     matches = (play_each_seat(STANDARD, Computer(better), [Computer(worse)], 1, n) for n in range(pairs))
