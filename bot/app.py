@@ -16,13 +16,14 @@ from prometheus_client import CollectorRegistry, Gauge, ProcessCollector
 from bot import monitoring
 from bot.settings import BadSettings, Settings
 from bot.store import facts
-from bot.store.database import Database
+from bot.store.database import Database, StorageUnavailable
 from bot.tables.clocks import Moment
 from bot.tables.service import Tables
 from bot.tables.timekeeper import Timekeeper
 from cogs.base import Services
 from cogs.install import install
 from cogs.ui import permissions
+from cogs.ui.courier import edit_limit_trace
 from cogs.ui.delivery import Delivery
 from cogs.ui.gate import Gate, describe
 from cogs.ui.replies import DISCORD_FAILURES
@@ -32,6 +33,8 @@ __all__ = ["create_bot"]
 log = logging.getLogger(__name__)
 
 GATEWAY_CLOSE_SECONDS = 2
+_AUTHENTICATION_FAILED = 4004
+_REJECTED = "Discord rejected DISCORD_TOKEN: reset it on your application's Bot page and use the new one."
 
 
 class GinBot(commands.AutoShardedBot):
@@ -43,6 +46,7 @@ class GinBot(commands.AutoShardedBot):
             help_command=None,
             intents=discord.Intents(guilds=True),
             max_messages=None,
+            http_trace=edit_limit_trace(),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             allowed_contexts=app_commands.AppCommandContext(
@@ -61,13 +65,15 @@ class GinBot(commands.AutoShardedBot):
 
         tables = Tables(database, self._moment)
         delivery = Delivery(self, tables, settings.requests_per_second)
-        timekeeper = Timekeeper(tables, delivery.faults.find)
+        timekeeper = Timekeeper(tables, delivery.find)
+        gate = Gate(tables, metrics)
         self._running.push_async_callback(delivery.close)
         self._running.push_async_callback(timekeeper.close)
+        self._running.push_async_callback(gate.close)
         await timekeeper.recover()
         await delivery.recover(await tables.recover())
 
-        self.services = Services(self, database, tables, delivery, Gate(tables, metrics), timekeeper)
+        self.services = Services(self, database, tables, delivery, gate, timekeeper)
         await install(self, self.services)
         await self._sync_commands(database)
 
@@ -102,8 +108,9 @@ class GinBot(commands.AutoShardedBot):
             return
         await self.tree.sync()
         log.info("Slash commands synced")
-        async with database.statement() as session:
-            await facts.put(session, "commands", digest)
+        with suppress(StorageUnavailable):
+            async with database.statement() as session:
+                await facts.put(session, "commands", digest)
 
 
 def create_bot(settings: Settings) -> GinBot:
@@ -116,7 +123,12 @@ async def run(settings: Settings, announce: Callable[[str], None]) -> None:
     token, task = settings.token(), asyncio.current_task()
     assert task
     with suppress(NotImplementedError):  # Windows has no SIGTERM to handle.
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        # A second signal must not cut the shutdown short.
+        asyncio.get_running_loop().add_signal_handler(
+            signal.SIGTERM, lambda: task.cancelling() or task.cancel()
+        )
+    for handler in logging.getLogger().handlers:
+        handler.addFilter(monitoring.without_error_text)
     # The bot has no use for voice, so its libraries being absent is no news.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     bot = create_bot(settings)
@@ -129,10 +141,10 @@ async def run(settings: Settings, announce: Callable[[str], None]) -> None:
     except asyncio.CancelledError:
         log.info("Stopping")
     except discord.LoginFailure:
-        raise BadSettings(
-            "Discord rejected DISCORD_TOKEN: reset it on your application's Bot page and use the new one."
-        ) from None
+        raise BadSettings(_REJECTED) from None
     except (*DISCORD_FAILURES, discord.GatewayNotFound, discord.ConnectionClosed) as error:
+        if isinstance(error, discord.ConnectionClosed) and error.code == _AUTHENTICATION_FAILED:
+            raise BadSettings(_REJECTED) from None
         raise BadSettings(f"Discord could not be reached ({describe(error)}): check the network.") from None
     finally:
         await bot.close()

@@ -1,11 +1,27 @@
-"""The optional health and Prometheus endpoints."""
+"""What the host sees of a running bot: its log, and the optional health and Prometheus endpoints."""
 
+import logging
+import traceback
 from collections.abc import Callable
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
 from bot.settings import BadSettings
+
+
+def without_error_text(record: logging.LogRecord) -> bool:
+    """A log filter. It keeps an error's type and traceback, but its text may quote a token or a card."""
+    error = record.exc_info[1] if record.exc_info else None
+    chain: list[BaseException] = []
+    while error and error not in chain:
+        chain.insert(0, error)
+        error = error.__cause__ or error.__context__
+    if chain:
+        record.exc_text = "\n".join(
+            f"Traceback:\n{''.join(traceback.format_tb(it.__traceback__))}{type(it).__name__}" for it in chain
+        )
+    return True
 
 
 async def serve(

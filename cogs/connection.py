@@ -1,10 +1,8 @@
 """What the gateway says about the bot's connection, servers and channels."""
 
-from collections.abc import Callable
-
 import discord
 
-from bot.store.table import Closure, Place
+from bot.store.table import Closure
 from cogs.base import Cog, Services
 
 
@@ -12,6 +10,7 @@ class Connection(Cog):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._timekeeper = services.timekeeper
+        self._close_where = services.delivery.faults.close_where
         self._shards_down: set[int] = set()
 
     @Cog.listener()
@@ -46,11 +45,15 @@ class Connection(Cog):
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self._close_where(lambda place: place.channel_id == event.thread_id, Closure.CHANNEL_GONE)
 
+    @Cog.listener("on_guild_channel_update")
+    @Cog.listener("on_guild_role_update")
+    @Cog.listener("on_member_update")
+    async def on_permissions_update(
+        self, _: object, after: discord.abc.GuildChannel | discord.Role | discord.Member
+    ) -> None:
+        self.delivery.permissions_changed(after.guild.id)
+
     async def _carry_on(self) -> None:
         if not self._shards_down:
             await self._timekeeper.start()
             self.delivery.catch_up()
-
-    async def _close_where(self, is_lost: Callable[[Place], bool], closure: Closure) -> None:
-        for table_id in [table_id for table_id, it in self.tables.live.items() if is_lost(it.table.place)]:
-            await self.delivery.faults.close_table(table_id, closure)

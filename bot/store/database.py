@@ -41,7 +41,7 @@ class Session:
         try:
             return list(await self.connection.execute_fetchall(sql, values))
         except sqlite3.OperationalError as error:
-            if cause := _OUTAGES.get(error.sqlite_errorcode & 0xFF):
+            if cause := _OUTAGES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
                 log.warning("A change was refused because %s (%s)", cause, error)
                 raise StorageUnavailable(
                     f"Nothing was changed, because {cause}. Try again soon, or tell whoever hosts the bot."

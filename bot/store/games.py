@@ -56,15 +56,17 @@ async def save_seats(session: Session, table: Table) -> None:
 
 
 async def load(session: Session, table_id: int) -> Sitting | None:
+    # As bytes, because SQLite's own error for broken text stops everything and quotes the moves.
     rows = await session.rows(
-        "SELECT state, seed, moves,"
-        " (SELECT json_group_array(json_array(seat, user_id, name)) FROM seats WHERE table_id = id)"
+        "SELECT seed, CAST(state AS BLOB), CAST(moves AS BLOB), (SELECT"
+        " CAST(json_group_array(json_array(seat, user_id, name)) AS BLOB) FROM seats WHERE table_id = id)"
         " FROM tables WHERE id = ?",
         table_id,
     )
     if not rows:
         return None
-    state, seed, moves, people = rows[0]
+    seed, *texts = rows[0]
+    state, moves, people = (text.decode(errors="replace") for text in texts)
     return rebuild(decode_table(table_id, state, msgspec.json.decode(people)), seed, moves)
 
 
@@ -95,7 +97,6 @@ async def last_change(session: Session) -> float | None:
 
 async def set_aside(session: Session, table_id: int, now: float) -> int | None:
     """Close a damaged table, keeping its moves for inspection. Gives its server if it was live."""
-    await session.run("DELETE FROM messages WHERE table_id = ?", table_id)
     guild_id: int | None = await session.value(
         "UPDATE tables SET status = ?1, updated_at = ?2, state = iif(json_valid(state),"
         " json_set(state, '$.status', ?1, '$.closure', ?3, '$.ended_at', ?2, '$.invited', json('[]')), state)"
@@ -124,15 +125,17 @@ def decode_table(table_id: int, state: str, people: Iterable[tuple[int, int, str
 
 
 def rebuild(table: Table, seed: bytes, moves: str) -> Sitting:
-    if seed_hash(seed) != table.seed_hash:
+    if table.closure is Closure.DAMAGED:
+        return Sitting(table, seed)
+    seat_lost = table.is_live and any(seat.user_id is None and not seat.level for seat in table.seats)
+    if seat_lost or seed_hash(seed) != table.seed_hash:
         raise DamagedGame(table.id)
     if table.status is Status.LOBBY or (table.status is Status.CLOSED and not moves):
         return Sitting(table, seed)
     try:
         game = replay(table.terms.rules, len(table.seats), seed, map(parse_move, moves.splitlines()))
-    except ValueError:
+    except Exception:  # Damaged rules can fail anywhere in the engine.
         raise DamagedGame(table.id) from None
-    seat_lost = table.is_live and any(seat.user_id is None and not seat.level for seat in table.seats)
-    if seat_lost or (game.outcome is not None) != (table.status is Status.FINISHED):
+    if (game.outcome is not None) != (table.status is Status.FINISHED):
         raise DamagedGame(table.id)
     return Sitting(table, seed, game)

@@ -8,6 +8,7 @@ from pathlib import Path
 from bot.engine.errors import Refusal
 
 APPLICATION_ID = int.from_bytes(b"ginb")
+_JOURNAL_MODE_OFFSET, _NOT_WAL = 18, b"\x01"
 
 
 class UnusableDatabase(Refusal):
@@ -43,7 +44,10 @@ def version_of(path: Path) -> int:
 
 def prepare(path: Path) -> None:
     """Create the database or bring it up to date, keeping a copy of what it was."""
-    version = version_of(path) if path.exists() else 0
+    version = 0
+    if path.exists():
+        _check_after_crash(path)
+        version = version_of(path)
     pending = migrations()[version:]
     if not pending:
         return
@@ -54,11 +58,10 @@ def prepare(path: Path) -> None:
         # Live seeds are in it, so other users of the machine may not read it.
         path.touch(mode=0o600)
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-            connection.executescript(
-                f"BEGIN IMMEDIATE; {' '.join(pending)}"
-                f"PRAGMA application_id = {APPLICATION_ID};"
-                f"PRAGMA user_version = {version + len(pending)}; COMMIT;"
+            stamp = (
+                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version + len(pending)};"
             )
+            connection.executescript("\n".join(["BEGIN IMMEDIATE;", *pending, stamp, "COMMIT;"]))
     except (OSError, sqlite3.Error) as error:
         raise UnusableDatabase(f"The database at {path} could not be set up: {error}.") from error
 
@@ -80,3 +83,25 @@ def back_up(path: Path, destination: Path) -> None:
             partial.unlink(missing_ok=True)
     except (OSError, sqlite3.Error) as error:
         raise UnusableDatabase(f"The backup to {destination} failed: {error}.") from error
+
+
+def _check_after_crash(path: Path) -> None:
+    """Deal with the files that a killed process leaves beside a database."""
+    log = Path(f"{path}-wal")
+    try:
+        if log.exists() and log.stat().st_size:
+            with path.open("rb") as file:
+                file.seek(_JOURNAL_MODE_OFFSET)
+                is_backup = file.read(1) == _NOT_WAL
+            # SQLite would write the old log's pages into the backup, and ruin it.
+            if is_backup:
+                raise UnusableDatabase(
+                    f"{path} is a restored backup, but {log.name} belongs to the database that it replaced. "
+                    f"Move {log.name} and {path.name}-shm away and start again."
+                )
+        if Path(f"{path}-journal").exists():
+            # A migration was cut short. Only a connection that may write can roll it back.
+            with closing(sqlite3.connect(path)) as connection:
+                connection.execute("PRAGMA user_version")
+    except (OSError, sqlite3.Error) as error:
+        raise UnusableDatabase(f"{path} cannot be read as a database: {error}.") from error

@@ -4,15 +4,15 @@ import asyncio
 import logging
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Concatenate, ParamSpec
 
 from bot.engine.deck import SEED_BYTES, seed_hash
 from bot.engine.errors import Refusal
 from bot.engine.state import Phase
 from bot.players import Level
-from bot.store import games, houses
-from bot.store.database import Database
+from bot.store import games, houses, messages
+from bot.store.database import Database, StorageUnavailable
 from bot.store.table import Place, Seat, Sitting, Table, Terms
 from bot.tables import clocks, house, lobby, settlement
 from bot.tables.clocks import Moment
@@ -53,12 +53,10 @@ class Tables:
             try:
                 sitting = await games.load(self.database.reader, table_id)
             except games.DamagedGame:
-                log.warning("Table %d cannot be loaded, so it is set aside and its stakes go back", table_id)
-                await settlement.set_aside(self.database, table_id, self.moment().now)
-                continue
-            assert sitting
-            self._keep(sitting)
-            recovered.append(sitting)
+                sitting = await self._set_aside(table_id)
+            if sitting:
+                self._keep(sitting)
+                recovered.append(sitting)
         return recovered
 
     async def fetch(self, table_id: int) -> Sitting:
@@ -139,6 +137,18 @@ class Tables:
             if after == before:
                 return before
             return self._tell(await settlement.commit(self.database, before, after, moment.now))
+
+    async def _set_aside(self, table_id: int) -> Sitting | None:
+        """Gives the closed table, if enough of it can be read to tell its players."""
+        log.warning("Table %d cannot be loaded, so it is set aside and its stakes go back", table_id)
+        # The next start tries again.
+        with suppress(StorageUnavailable):
+            await settlement.set_aside(self.database, table_id, self.moment().now)
+            with suppress(games.DamagedGame):
+                return await games.load(self.database.reader, table_id)
+            async with self.database.statement() as session:
+                await messages.forget_table(session, table_id)
+        return None
 
     async def _open(
         self,

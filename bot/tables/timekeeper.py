@@ -29,7 +29,7 @@ class Presence(Enum):
     HERE = auto()
     GONE = auto()
     UNREACHABLE = auto()
-    """Discord itself did not answer."""
+    """Discord did not answer, or has not shown them their turn."""
 
 
 class Timekeeper:
@@ -50,7 +50,10 @@ class Timekeeper:
         """Work out when the last process stopped. The clocks stand until `start`."""
         reader = self._tables.database.reader
         signs = (await facts.get(reader, "alive_at"), await games.last_change(reader))
-        self._stopped_at = max((at for at in signs if at is not None), default=self._stopped_at)
+        last_sign = max((at for at in signs if at is not None), default=self._tables.moment().now)
+        # Noted until all have their time back, since a change to one table would hide it from the next start.
+        self._stopped_at = await facts.get(reader, "stopped_at") or last_sign
+        await self._note(stopped_at=self._stopped_at)
 
     def stop(self) -> None:
         self._outages += 1
@@ -64,25 +67,29 @@ class Timekeeper:
             since, now = self._stopped_at, self._tables.moment().now
             if since is None or outage != self._outages:
                 return
+            unsaved = set()
             if now - since > BRIEF_OUTAGE_SECONDS:
                 for table_id in list(self._tables.live):
-                    # A table that cannot be saved now gets a whole clock when its alarm fails too.
-                    with suppress(TableClosed, StorageUnavailable):
+                    try:
                         await self._tables.change(table_id, lambda it, at: clocks.given_back(it, since, at))
+                    except (TableClosed, StorageUnavailable):
+                        unsaved.add(table_id)
             self._stopped_at = None if outage == self._outages else now
             for sitting in self._tables.live.values():
-                self._set_alarm(sitting)
+                self._set_alarm(sitting, after_failure=sitting.table.id in unsaved)
+            await self._heartbeat()
 
     async def close(self) -> None:
         await self._alarms.close()
         await self._heartbeat()
 
-    def _set_alarm(self, sitting: Sitting) -> None:
+    def _set_alarm(self, sitting: Sitting, *, after_failure: bool = False) -> None:
         table, due = sitting.table, clocks.next_due(sitting.table)
         if due is None:
             self._alarms.cancel(table.id)
             return
-        self._alarms.set(table.id, due - self._tables.moment().now, partial(self._ring, sitting))
+        ring = partial(self._ring, sitting, after_failure=after_failure)
+        self._alarms.set(table.id, due - self._tables.moment().now, ring)
         if not self._alarms.is_set("heartbeat"):
             self._alarms.set("heartbeat", HEARTBEAT_SECONDS, self._heartbeat)
 
@@ -90,9 +97,13 @@ class Timekeeper:
         if self._tables.live:
             self._alarms.set("heartbeat", HEARTBEAT_SECONDS, self._heartbeat)
         if self.is_running:
-            with suppress(StorageUnavailable):
-                async with self._tables.database.statement() as session:
-                    await facts.put(session, "alive_at", self._tables.moment().now)
+            await self._note(alive_at=self._tables.moment().now, stopped_at=0)
+
+    async def _note(self, **times: float) -> None:
+        with suppress(StorageUnavailable):
+            async with self._tables.database.transaction() as session:
+                for name, at in times.items():
+                    await facts.put(session, name, at)
 
     async def _ring(self, sitting: Sitting, *, after_failure: bool = False) -> None:
         """Act on a table as it stood when the alarm was set. Any change since has set a new alarm."""
@@ -131,7 +142,7 @@ class Timekeeper:
         # Nobody loses a turn to a time when the bot could not have taken their move.
         if after_failure:
             return clocks.restarted
-        if table.remind_at is None and table.place.guild_id and seat.user_id is not None:
+        if table.remind_at is None and seat.user_id is not None:
             presence = await self._find(table.place.guild_id, seat.user_id)
             if presence is Presence.UNREACHABLE:
                 return clocks.restarted

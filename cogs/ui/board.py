@@ -12,12 +12,13 @@ from cogs.ui.hand_screens import HandScreen, hand_screen, reminder_screen
 from cogs.ui.replies import is_alive
 from cogs.ui.screen import Screen
 from cogs.ui.slots import Purpose, Slot
-from cogs.ui.table_screens import table_screen
+from cogs.ui.table_screens import closed_screen, table_screen
 
 DMS_CLOSED_SECONDS = 24 * 3600
 """How long to leave closed DMs alone. Too many refused requests get a bot banned."""
 DENIED_SECONDS = 60
 
+_NO_PICTURES = "-# No pictures: I am missing the **Attach Files** permission here."
 _PERSONAL = (Purpose.DM_HAND, Purpose.CHANNEL_HAND, Purpose.REMINDER)
 
 
@@ -33,7 +34,7 @@ class Board:
         self.granted = permissions.INVITE
         self.recovered = False
         self._denied_until: dict[str, float] = {}
-        self._now = now
+        self.now = now
 
     @property
     def table(self) -> Table:
@@ -46,7 +47,7 @@ class Board:
 
     def slot(self, purpose: Purpose, user_id: int = 0) -> Slot:
         if (purpose, user_id) not in self.slots:
-            self.slots[purpose, user_id] = Slot(purpose, user_id)
+            self.slots[purpose, user_id] = Slot(purpose, user_id, maybe_posted=self.recovered)
         return self.slots[purpose, user_id]
 
     def slots_of(self, user_id: int) -> list[Slot]:
@@ -56,15 +57,18 @@ class Board:
 
     def all_slots(self) -> list[Slot]:
         public = [self.slot(Purpose.TABLE)] if self.table.place.guild_id else []
-        personal = self.table.user_ids if self.sitting.game else []
+        personal = self.table.user_ids if self.sitting.game or not self.table.is_live else []
         return [slot for user_id in personal for slot in self.slots_of(user_id)] + public
 
     def deny(self, permission: str) -> None:
         """Discord refused something that the cached permissions allow. Believe it for a while."""
-        self._denied_until[permission] = self._now() + DENIED_SECONDS
+        self._denied_until[permission] = self.now() + DENIED_SECONDS
+
+    def forget_denials(self) -> None:
+        self._denied_until.clear()
 
     def is_denied(self, permission: str) -> bool:
-        return self._denied_until.get(permission, 0) > self._now()
+        return self._denied_until.get(permission, 0) > self.now()
 
     @property
     def missing_permission(self) -> str | None:
@@ -75,12 +79,14 @@ class Board:
     def shows_pictures(self) -> bool:
         return self.granted.attach_files and not self.is_denied("Attach Files")
 
+    def has_closed_dms(self, user_id: int) -> bool:
+        closed_at = self.preferences[user_id].dm_closed_at
+        return closed_at is not None and self.now() < closed_at + DMS_CLOSED_SECONDS
+
     def by_dm(self, user_id: int) -> bool:
         if not self.table.place.guild_id:
             return True
-        chosen = self.preferences[user_id]
-        closed = chosen.dm_closed_at is not None and self._now() < chosen.dm_closed_at + DMS_CLOSED_SECONDS
-        return chosen.hands_by_dm and not closed
+        return self.preferences[user_id].hands_by_dm and not self.has_closed_dms(user_id)
 
     def goes_by_dm(self, slot: Slot) -> bool:
         return slot.purpose is Purpose.DM_HAND or (
@@ -98,11 +104,15 @@ class Board:
         if slot.purpose is Purpose.TABLE:
             shown = table_screen(table, self.sitting.public_view())
             shown = replace(shown, pings=()) if slot.last_message_id else shown
-            return shown if self.shows_pictures else shown.text_only()
+            if self.shows_pictures:
+                return shown
+            if table.is_live and not self.missing_permission:
+                shown = replace(shown, blocks=(*shown.blocks, _NO_PICTURES))
+            return shown.text_only()
         if slot.purpose is Purpose.REMINDER:
             return self._reminder(slot.user_id)
         if (view := self.sitting.view_for(slot.user_id)) is None:
-            return None
+            return closed_screen(table) if table.closure else None
         chosen, missing = self.preferences[slot.user_id], self.missing_permission
         shown = draw(table, view, chosen)
         if missing and table.is_live:
@@ -119,6 +129,8 @@ class Board:
         if slot.purpose is Purpose.CHANNEL_HAND:
             plays_here = not self.by_dm(slot.user_id) or bool(slot.copy and slot.copy.is_editable)
             return plays_here and self._is_playing(slot.user_id) and self.token_of(slot.user_id) is not None
+        if self.goes_by_dm(slot) and self.has_closed_dms(slot.user_id):
+            return False
         if slot.purpose is Purpose.DM_HAND:
             return self.by_dm(slot.user_id) and self._is_playing(slot.user_id)
         if slot.purpose is Purpose.TABLE and not self.table.is_live and self.sitting.game is None:

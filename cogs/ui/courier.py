@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
+import aiohttp
 import discord
 
 from bot.store import messages, people
@@ -15,15 +16,17 @@ from cogs.ui import replies
 from cogs.ui.board import Board
 from cogs.ui.gate import describe
 from cogs.ui.pacer import Pacer
-from cogs.ui.replies import DISCORD_FAILURES
+from cogs.ui.replies import DISCORD_FAILURES, is_outage
 from cogs.ui.screen import Screen, for_editing, for_sending
 from cogs.ui.slots import Copy, Purpose, Slot, Urgency
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = (1, 8, 15, 30, 60, 120, 300, 600, 1800)
+MENDS_IN_A_ROW = 3
 _TOKEN_EXPIRED = {10015, 10062, 50027}
-_POST_ANEW = {10008, 30046, 50083}
+_TOO_MANY_EDITS = 30046
+_POST_ANEW = {10008, _TOO_MANY_EDITS, 50083}
 """The message was deleted, is too old to edit again, or is in a thread that a new message would wake."""
 
 
@@ -45,15 +48,11 @@ class Courier:
 
     def poke(self, board: Board, slot: Slot, *, after_seconds: float = 0, catching_up: bool = False) -> None:
         """See that a slot is brought up to date."""
-
-        async def start() -> None:
-            self._start(board, slot)
-
         if not catching_up:
             slot.urgency = Urgency.TABLE if slot.purpose is Purpose.TABLE else Urgency.HAND
         slot.failures = min(slot.failures, 1)
         if after_seconds:
-            self.alarms.set(slot, after_seconds, start)
+            self._start_after(after_seconds, board, slot)
         else:
             self._start(board, slot)
 
@@ -82,35 +81,57 @@ class Courier:
             slot.working = True
             self.alarms.start(partial(self._work, board, slot))
 
+    def _start_after(self, seconds: float, board: Board, slot: Slot) -> None:
+        async def start() -> None:
+            self._start(board, slot)
+
+        self.alarms.set(slot, seconds, start)
+
     async def _work(self, board: Board, slot: Slot) -> None:
         try:
-            await self.load_preferences(board, slot)
             while slot.dirty and not slot.holds:
                 slot.dirty = False
-                try:
-                    await self._draw(board, slot)
-                    await self._sweep(slot)
-                    slot.failures = 0
-                except DISCORD_FAILURES as error:
-                    slot.failures += 1
-                    if await self._mend(board, slot, error) and slot.failures < len(RETRY_SECONDS):
-                        slot.dirty = True
-                    else:
-                        self._retry_later(board, slot, error)
-                        break
+                if not await self._attempt(board, slot):
+                    self._retry_later(board, slot)
+                    break
+        except Exception:
+            log.exception("Drawing the %s of table %d failed", slot.purpose, board.table.id)
+            slot.failures, slot.behind_since = slot.failures + 1, None
+            self._retry_later(board, slot)
         finally:
             slot.working = False
         await self._rested(board)
 
-    def _retry_later(self, board: Board, slot: Slot, error: Exception) -> None:
-        async def retry() -> None:
-            self._start(board, slot)
+    async def _attempt(self, board: Board, slot: Slot) -> bool:
+        """Says whether to carry straight on, or to leave Discord alone for a while."""
+        slot.behind_since = slot.behind_since or board.now()
+        try:
+            await self._draw(board, slot)
+            slot.behind_since = None
+            await self._sweep(slot)
+        except DISCORD_FAILURES as error:
+            slot.failures += 1
+            if not is_outage(error):
+                slot.behind_since = None
+            if not await self._mend(board, slot, error) or slot.failures > MENDS_IN_A_ROW:
+                log.warning(
+                    "Could not draw the %s of table %d: %s", slot.purpose, board.table.id, describe(error)
+                )
+                return False
+            # What was learned can change any of them. Unlike `poke`, this forgives no failures.
+            for each in board.all_slots():
+                self._start(board, each)
+        else:
+            slot.failures = 0
+        return True
 
-        log.warning("Could not draw the %s of table %d: %s", slot.purpose, board.table.id, describe(error))
-        if slot.failures <= len(RETRY_SECONDS):
-            self.alarms.set(slot, RETRY_SECONDS[slot.failures - 1], retry)
+    def _retry_later(self, board: Board, slot: Slot) -> None:
+        """Only a table that has ended is ever given up on."""
+        if board.table.is_live or slot.failures <= len(RETRY_SECONDS):
+            self._start_after(RETRY_SECONDS[min(slot.failures, len(RETRY_SECONDS)) - 1], board, slot)
 
     async def _draw(self, board: Board, slot: Slot) -> None:
+        await self.load_preferences(board, slot)
         paced = False
         while not slot.holds:
             can_edit = board.may_edit(slot)
@@ -142,13 +163,12 @@ class Courier:
             else:
                 await self._message(copy).edit(**for_editing(wanted))
         except DISCORD_FAILURES as error:
-            # The edit may have landed all the same.
-            slot.finish_write(copy.message_id, None, writes)
-            code = getattr(error, "code", None)
-            if answer and code in _TOKEN_EXPIRED:
-                replies.mark_expired(answer.interaction)
-            elif code in _POST_ANEW:
+            slot.fail_write()
+            if getattr(error, "code", None) in _POST_ANEW:
                 copy.spent = True
+            elif answer and getattr(error, "status", None) in (401, 403, 404):
+                # Whatever the token is refused for, an edit in the bot's own name does better or says why.
+                replies.mark_expired(answer.interaction)
             else:
                 raise
         else:
@@ -170,9 +190,10 @@ class Courier:
             await self._dm_channel(board, slot) if board.goes_by_dm(slot) else board.table.place.channel_id
         )
         channel = self._client.get_partial_messageable(channel_id)
-        sent = await channel.send(nonce=_nonce(board, slot), **for_sending(wanted))
         # A repeated nonce gives back the message of an earlier try, with what that showed.
-        shown = None if slot.failures or board.recovered else wanted
+        shown, slot.maybe_posted = None if slot.maybe_posted else wanted, True
+        sent = await channel.send(nonce=_nonce(board, slot), **for_sending(wanted))
+        slot.maybe_posted = False
         await self.adopt(board, slot, Copy(sent.id, channel_id, deal), shown, slot.writes)
         if slot.purpose is Purpose.TABLE:
             for other in board.all_slots():
@@ -196,6 +217,7 @@ class Courier:
             copy = slot.litter[0]
             try:
                 if answer := copy.live_answer():
+                    slot.swept_id = copy.message_id
                     await answer.delete()
                 elif copy.channel_id:
                     await self._pacer.turn(lambda: Urgency.TABLE)
@@ -204,7 +226,7 @@ class Courier:
                 if error.code in _TOKEN_EXPIRED and copy.answer:
                     copy.answer = None
                     continue
-                if error.status >= 500 or error.status == 429:
+                if is_outage(error):
                     raise
             slot.litter = [other for other in slot.litter if other is not copy]
             if copy.channel_id:
@@ -215,6 +237,25 @@ class Courier:
     def _message(self, copy: Copy) -> discord.PartialMessage:
         assert copy.channel_id
         return self._client.get_partial_messageable(copy.channel_id).get_partial_message(copy.message_id)
+
+
+def edit_limit_trace() -> aiohttp.TraceConfig:
+    """For the client's `http_trace`.
+
+    30046 comes as a 429, so discord.py would sleep on it and try again, five times over, with the message
+    stale all the while. Raising it at once lets the courier post a new one.
+    """
+
+    async def check(_: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
+        response = ended.response
+        if response.status == 429 and response.content_type == "application/json":
+            body = await response.json()
+            if body.get("code") == _TOO_MANY_EDITS:
+                raise discord.HTTPException(response, body)
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(check)
+    return trace
 
 
 def _nonce(board: Board, slot: Slot) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import discord
 from discord import Interaction
@@ -13,6 +14,7 @@ from bot.store.database import StorageUnavailable
 from bot.store.people import Preferences
 from bot.store.table import Closure, Sitting
 from bot.tables.service import Tables
+from bot.tables.timekeeper import Presence
 from cogs.ui import permissions, replies
 from cogs.ui.board import Board
 from cogs.ui.courier import Courier
@@ -23,6 +25,7 @@ from cogs.ui.replies import DISCORD_FAILURES, Answer
 from cogs.ui.screen import Screen
 from cogs.ui.slots import Copy, Purpose, Slot
 
+BEHIND_SECONDS = 5
 CROWDED_TABLES = 60
 MERGE_SECONDS = 6
 """With more tables than that, others see a draw together with its discard, or after this long."""
@@ -35,7 +38,7 @@ class Delivery:
         self.boards: dict[int, Board] = {}
         self._client = client
         self._tables = tables
-        self._courier = Courier(client, tables.database, pacer, self._mend, self._drop_if_done)
+        self._courier = Courier(client, tables.database, pacer, self.faults.mend, self._drop_if_done)
         tables.watchers.append(self._changed)
 
     async def recover(self, sittings: Iterable[Sitting]) -> None:
@@ -44,8 +47,9 @@ class Delivery:
             self.boards[sitting.table.id] = board = self._new_board(sitting)
             board.recovered = True
         for posted in await messages.oldest_first(self._tables.database.reader):
-            slot = self.boards[posted.table_id].slot(Purpose(posted.purpose), posted.user_id)
-            slot.adopt(Copy(posted.message_id, posted.channel_id, posted.deal))
+            if posted.table_id in self.boards:
+                slot = self.boards[posted.table_id].slot(Purpose(posted.purpose), posted.user_id)
+                slot.adopt(Copy(posted.message_id, posted.channel_id, posted.deal))
 
     def catch_up(self) -> None:
         for board in self.boards.values():
@@ -60,6 +64,20 @@ class Delivery:
                 board.preferences[user_id] = preferences
                 self._redraw(board)
 
+    def permissions_changed(self, guild_id: int) -> None:
+        for board in self.boards.values():
+            if board.table.place.guild_id == guild_id:
+                board.forget_denials()
+                self._redraw(board, catching_up=True)
+
+    async def find(self, guild_id: int, user_id: int) -> Presence:
+        """Someone whose hand Discord has not been taking cannot know that it is their turn."""
+        for board in self.boards.values():
+            for slot in board.slots_of(user_id):
+                if slot.behind_since and board.now() - slot.behind_since > BEHIND_SECONDS:
+                    return Presence.UNREACHABLE
+        return await self.faults.find(guild_id, user_id)
+
     async def show_table(self, interaction: Interaction, sitting: Sitting, *, in_place: bool = False) -> None:
         """Answer with the public table. Call it straight after the change, before anything else can draw."""
         board = self.boards.get(sitting.table.id) or self._new_board(sitting)
@@ -70,11 +88,12 @@ class Delivery:
             try:
                 answer = await (replies.update if in_place else replies.public)(interaction, shown)
             except DISCORD_FAILURES:
-                slot.shown = None
-                if slot.last_message_id or in_place:
+                slot.fail_write()
+                # Only a table that has just been opened. The courier brings any other to the channel.
+                if not slot.last_message_id and not in_place and board.table.revision == 1:
+                    await self.faults.close_table(board.table.id, Closure.UNPOSTED)
+                if board.table.closure is not Closure.UNPOSTED:
                     raise
-                await self.faults.close_table(board.table.id, Closure.UNPOSTED)
-                board.granted = discord.Permissions.none()
                 raise Refusal("I could not post the table, so it is closed and any stake is back.") from None
             await self._adopt(board, slot, answer, deal, shown, writes)
 
@@ -106,7 +125,7 @@ class Delivery:
                 else:
                     answer = await (replies.public if in_dm else replies.private)(interaction, shown)
             except DISCORD_FAILURES:
-                slot.shown = None
+                slot.fail_write()
                 raise
             await self._adopt(board, slot, answer, deal, usual, writes)
 
@@ -156,16 +175,11 @@ class Delivery:
         board.granted = (
             discord.Permissions.none() if gone else permissions.granted(self._client, board.table.place)
         )
-        for slot in board.all_slots():
+        slots = board.all_slots()
+        for slot in slots:
             self._courier.poke(board, slot, after_seconds=after_seconds, catching_up=catching_up)
-
-    async def _mend(self, board: Board, slot: Slot, error: Exception) -> bool:
-        mended = await self.faults.mend(board, slot, error)
-        if mended:
-            for other in board.all_slots():
-                if other is not slot:
-                    self._courier.poke(board, other)
-        return mended
+        if not slots:
+            self._courier.alarms.start(partial(self._drop_if_done, board))
 
     async def _drop_if_done(self, board: Board) -> None:
         if board.table.is_live:

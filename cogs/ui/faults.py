@@ -1,6 +1,7 @@
 """What a refusal from Discord means for a table, and what to do about it."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 
 import discord
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from bot.engine.errors import Refusal
 from bot.store import people
 from bot.store.database import StorageUnavailable
-from bot.store.table import Closure, Departure, Status
+from bot.store.table import Closure, Departure, Place, Status
 from bot.tables import turns
 from bot.tables.service import Tables
 from bot.tables.timekeeper import Presence
@@ -17,12 +18,13 @@ from cogs.ui import permissions, replies
 from cogs.ui.board import Board
 from cogs.ui.hand_screens import DMS_CLOSED
 from cogs.ui.pacer import Pacer
-from cogs.ui.replies import DISCORD_FAILURES
+from cogs.ui.replies import DISCORD_FAILURES, is_outage
 from cogs.ui.slots import Purpose, Slot, Urgency
 
 log = logging.getLogger(__name__)
 
-_UNKNOWN_CHANNEL, _UNKNOWN_MEMBER, _UNKNOWN_USER, _MISSING_ACCESS = 10003, 10007, 10013, 50001
+_UNKNOWN_CHANNEL, _UNKNOWN_GUILD, _UNKNOWN_MEMBER, _UNKNOWN_USER = 10003, 10004, 10007, 10013
+_MISSING_ACCESS = 50001
 _THREAD_LOCKED = {50083, 160005}
 
 
@@ -34,15 +36,22 @@ class Faults:
 
     async def find(self, guild_id: int, user_id: int) -> Presence:
         """Without the members intent, asking is the only way to learn that someone has left."""
+        if not guild_id:
+            return Presence.HERE
+        if (guild := self._client.get_guild(guild_id)) and guild.unavailable:
+            return Presence.UNREACHABLE
         await self._pacer.turn(lambda: Urgency.TABLE)
         try:
             await self._client.http.get_member(guild_id, user_id)
-        except discord.HTTPException as error:
-            if error.code in (_UNKNOWN_MEMBER, _UNKNOWN_USER):
+        except DISCORD_FAILURES as error:
+            code = getattr(error, "code", None)
+            if code in (_UNKNOWN_MEMBER, _UNKNOWN_USER):
                 return Presence.GONE
-            return Presence.UNREACHABLE if error.status >= 500 or error.status == 429 else Presence.HERE
-        except DISCORD_FAILURES:
-            return Presence.UNREACHABLE
+            if code in (_UNKNOWN_GUILD, _MISSING_ACCESS):
+                # It is the bot that has left, while its gateway was down.
+                await self.close_where(lambda place: place.guild_id == guild_id, Closure.BOT_REMOVED)
+                return Presence.UNREACHABLE
+            return Presence.UNREACHABLE if is_outage(error) else Presence.HERE
         return Presence.HERE
 
     async def check_member(self, guild_id: int, user_id: int) -> None:
@@ -56,12 +65,18 @@ class Faults:
             await self._tables.change(table_id, turns.closed, closure)
             log.info("Table %d is closed and its stakes returned: %s", table_id, closure)
 
+    async def close_where(self, is_lost: Callable[[Place], bool], closure: Closure) -> None:
+        for table_id in [table_id for table_id, it in self._tables.live.items() if is_lost(it.table.place)]:
+            await self.close_table(table_id, closure)
+
     async def mend(self, board: Board, slot: Slot, error: Exception) -> bool:
         """Deal with a failed write. Says whether that changed anything, or it can only be tried later."""
+        if is_outage(error) or not isinstance(error, discord.HTTPException):
+            return False
         if slot.purpose is Purpose.TABLE and not slot.last_message_id and board.table.status is Status.LOBBY:
             await self.close_table(board.table.id, Closure.UNPOSTED)
             return not board.table.is_live
-        if not isinstance(error, discord.HTTPException) or slot.purpose is Purpose.CHANNEL_HAND:
+        if slot.purpose is Purpose.CHANNEL_HAND:
             return False
         if board.goes_by_dm(slot):
             return await self._mend_dm(board, slot, error)
@@ -78,8 +93,6 @@ class Faults:
             board.deny("Attach Files")
         else:
             board.deny(permissions.to_send(board.table.place))
-        if slot.copy:
-            slot.copy.answer = None
         return True
 
     async def _mend_dm(self, board: Board, slot: Slot, error: discord.HTTPException) -> bool:
@@ -87,13 +100,16 @@ class Faults:
         if error.status != 403 and error.code not in (_UNKNOWN_CHANNEL, 50007, 50278):
             return False
         slot.copy = None
-        if not guild_id:
+        if error.code == _UNKNOWN_CHANNEL and not guild_id:
             await self.close_table(board.table.id, Closure.CHANNEL_GONE)
             return not board.table.is_live
         if error.code == _UNKNOWN_CHANNEL:
             await self._remember(board, user_id, dm_channel_id=None)
+        elif not guild_id:
+            # A game in the DM itself goes on without reminders: every tap can still be answered.
+            await self._remember(board, user_id, dm_closed_at=board.now())
         elif board.by_dm(user_id):
-            await self._remember(board, user_id, dm_closed_at=self._tables.moment().now)
+            await self._remember(board, user_id, dm_closed_at=board.now())
             if await self.find(guild_id, user_id) is Presence.GONE:
                 with suppress(Refusal):
                     await self._tables.change(board.table.id, turns.forfeit, user_id, Departure.LEFT_SERVER)

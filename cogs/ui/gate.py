@@ -1,5 +1,6 @@
 """What every command and tap passes through: the flood limit, and the one error handler."""
 
+import asyncio
 import logging
 import secrets
 import time
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 BURST = 40
 REFILL_PER_SECOND = 1
+DRAIN_SECONDS = 1
 
 
 class Gate:
@@ -26,6 +28,8 @@ class Gate:
         self._tables = tables
         self._rested_at: OrderedDict[int, float] = OrderedDict()
         """When each recently active person's allowance will be whole again."""
+        self._answering: set[asyncio.Future[None]] = set()
+        self._closed = False
         self._outcomes = Counter("ginbot_interactions", "Commands and taps", ["outcome"], registry=metrics)
         self._seconds = Histogram("ginbot_answer_seconds", "Time taken to answer", registry=metrics)
 
@@ -33,13 +37,24 @@ class Gate:
         self, interaction: Interaction, handler: Callable[[], Awaitable[None]], *, is_move: bool = False
     ) -> None:
         started = time.perf_counter()
-        async with replies.in_time(interaction):
-            outcome, message = await self._attempt(interaction.user.id, handler, is_move)
-            if message:
-                with suppress(*DISCORD_FAILURES):
-                    await replies.private(interaction, message)
+        self._answering.add(answered := asyncio.get_running_loop().create_future())
+        try:
+            async with replies.in_time(interaction):
+                outcome, message = await self._attempt(interaction.user.id, handler, is_move)
+                if message:
+                    with suppress(*DISCORD_FAILURES):
+                        await replies.private(interaction, message)
+        finally:
+            self._answering.remove(answered)
+            answered.set_result(None)
         self._outcomes.labels(outcome).inc()
         self._seconds.observe(time.perf_counter() - started)
+
+    async def close(self) -> None:
+        """Turn away what comes next, and give the answers under way a moment to finish."""
+        self._closed = True
+        if self._answering:
+            await asyncio.wait(self._answering, timeout=DRAIN_SECONDS)
 
     def moved(self, user_id: int) -> None:
         """A move that was accepted restores the whole allowance, so legal play is never slowed."""
@@ -48,6 +63,11 @@ class Gate:
     async def _attempt(
         self, user_id: int, handler: Callable[[], Awaitable[None]], is_move: bool
     ) -> tuple[str, str]:
+        if self._closed:
+            return (
+                "refused",
+                "I am shutting down. Your games are saved and their clocks stop. Try again soon.",
+            )
         if not self._allows(user_id) and not (is_move and self._tables.awaits(user_id)):
             return "slowed", "Slow down: that is too many commands at once. Try again in a few seconds."
         try:

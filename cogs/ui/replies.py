@@ -1,13 +1,13 @@
 """Answer an interaction, whether or not it has been answered or deferred before."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import aiohttp
 import discord
-from discord import Interaction, InteractionType
+from discord import Interaction, InteractionCallbackResponse, InteractionType
 from discord.utils import utcnow
 
 from cogs.ui.screen import Screen, for_editing, for_sending, screen
@@ -16,6 +16,7 @@ DISCORD_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 DEFER_AFTER_SECONDS = 2.0
 TOKEN_SECONDS = 14 * 60
 """Discord allows fifteen minutes."""
+_ALREADY_ANSWERED = 40060
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,11 @@ class Answer:
             await self.interaction.delete_original_response()
 
 
+def is_outage(error: Exception) -> bool:
+    """Whether one of `DISCORD_FAILURES` is Discord's own trouble, which will pass, and not a refusal."""
+    return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
+
+
 def is_alive(interaction: Interaction) -> bool:
     age = (utcnow() - interaction.created_at).total_seconds()
     return age < TOKEN_SECONDS and not interaction.extras.get("expired")
@@ -54,8 +60,10 @@ async def in_time(interaction: Interaction) -> AsyncIterator[None]:
 
     async def defer() -> None:
         with suppress(*DISCORD_FAILURES):
-            await interaction.response.defer(ephemeral=True)
-            interaction.extras["thinking"] = interaction.type is InteractionType.application_command
+            await _respond(interaction, lambda: interaction.response.defer(ephemeral=True))
+        # Even after a failure: it may have landed, and there is no time left for another response.
+        interaction.extras["answered"] = True
+        interaction.extras["thinking"] = interaction.type is InteractionType.application_command
 
     def start_deferring() -> None:
         if not interaction.extras.get("answering"):
@@ -85,15 +93,16 @@ async def update(interaction: Interaction, shown: Screen | str) -> Answer:
     if await _is_answered(interaction):
         await answer.edit(_as_screen(shown))
     else:
-        await interaction.response.edit_message(**for_editing(_as_screen(shown)))
+        edit = interaction.response.edit_message
+        await _respond(interaction, lambda: edit(**for_editing(_as_screen(shown))))
     return answer
 
 
 async def _send(interaction: Interaction, shown: Screen, *, ephemeral: bool) -> Answer:
     if not await _is_answered(interaction):
-        sent = await interaction.response.send_message(ephemeral=ephemeral, **for_sending(shown))
-        assert sent.message_id is not None
-        return Answer(interaction, sent.message_id)
+        send = interaction.response.send_message
+        sent = await _respond(interaction, lambda: send(ephemeral=ephemeral, **for_sending(shown)))
+        return Answer(interaction, (sent and sent.message_id) or (await interaction.original_response()).id)
     if interaction.extras.pop("thinking", False):
         # The private "thinking" message has to become something before anything else is sent.
         original = await interaction.edit_original_response(
@@ -105,11 +114,27 @@ async def _send(interaction: Interaction, shown: Screen, *, ephemeral: bool) -> 
     return Answer(interaction, message.id, is_follow_up=True)
 
 
+async def _respond(
+    interaction: Interaction, respond: Callable[[], Awaitable[InteractionCallbackResponse | None]]
+) -> InteractionCallbackResponse | None:
+    """Make the first response. Gives `None` if an earlier try landed and only its receipt was lost."""
+    try:
+        # Discord takes one first response, so trying again after a dropped connection cannot double it.
+        with suppress(aiohttp.ClientError):
+            return await respond()
+        return await respond()
+    except discord.HTTPException as error:
+        if error.code != _ALREADY_ANSWERED:
+            raise
+    interaction.extras["answered"] = True
+    return None
+
+
 async def _is_answered(interaction: Interaction) -> bool:
     interaction.extras["answering"] = True
     if deferring := interaction.extras.pop("deferring", None):
         await deferring
-    return interaction.response.is_done()
+    return interaction.response.is_done() or "answered" in interaction.extras
 
 
 def _as_screen(shown: Screen | str) -> Screen:

@@ -57,6 +57,12 @@ class Slot:
     """Interactions that are about to draw it themselves."""
     writes: int = 0
     failures: int = 0
+    behind_since: float | None = None
+    """Since when it has been waiting for Discord to take a write."""
+    maybe_posted: bool = False
+    """An earlier try at its next message may have landed unheard."""
+    swept_id: int = 0
+    """The copy last sent for deletion. A tap on it may still be on its way."""
 
     def adopt(self, copy: Copy) -> bool:
         """Make a message the live copy, unless a newer one is. Says whether the message is news."""
@@ -64,7 +70,8 @@ class Slot:
         if current and current.message_id == copy.message_id:
             current.answer, current.spent = copy.answer, False
             return False
-        if current and copy.channel_id and copy.message_id < current.message_id:
+        is_older = current and copy.channel_id and copy.message_id < current.message_id
+        if is_older or (current and current.is_editable and copy.message_id == self.swept_id):
             self.litter.append(copy)
             return False
         self.retire()
@@ -76,6 +83,11 @@ class Slot:
         if self.copy:
             self.litter.append(self.copy)
         self.copy = self.shown = None
+
+    def fail_write(self) -> None:
+        """A write that failed may have landed all the same, before or after any other."""
+        self.shown, self.dirty = None, True
+        self.writes += 1
 
     def finish_write(self, message_id: int, shown: Screen | None, writes_before: int) -> None:
         """Two writes that overlap can land in either order, so then nothing is known to be shown."""
