@@ -1,4 +1,5 @@
-// One hand of gin rummy, played fast. It leaves out big gin, doubling and forfeits.
+// One hand of gin rummy, played fast. It leaves out big gin, doubling and forfeits, and a later defender
+// cannot build on the lay-offs of an earlier one.
 #pragma once
 #include <array>
 #include <numeric>

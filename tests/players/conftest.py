@@ -19,7 +19,7 @@ TABLES = [
     (PARTY, 3),
     (PARTY, 4),
     (PARTY.changed(knock_limit=0, big_gin_bonus=200, reshuffle=False), 4),
-    (PARTY.changed(knock_limit=30, upcard_sets_limit=True, spade_doubles=True), 3),
+    (PARTY.changed(knock_limit=10, upcard_sets_limit=True, spade_doubles=True), 3),
     (MODERN.changed(knock_limit=30, gin_bonus=0, undercut_bonus=200), 2),
     (MODERN.changed(knock_limit=0, gin_bonus=200, big_gin_bonus=200, reshuffle=True), 2),
 ]
