@@ -1,0 +1,95 @@
+"""Read a message as a player does, and choose a button from it. It relies on ids and alt text."""
+
+import re
+from typing import NamedTuple
+
+from bot.engine.actions import DISCARDS, Verb
+from bot.engine.cards import Hand, hand_of, label, spoken
+from bot.engine.solver import best_discard, deadwood
+from tests.standin.components import walk
+from tests.standin.messages import Message
+
+_GALLERY = 12
+_CARDS = {name(card): card for card in range(52) for name in (label, spoken)}
+_CARD = re.compile("|".join(_CARDS))
+_PILES = re.compile(r".*?stock\D*\d+", re.IGNORECASE)
+"""Alt text starts with the top discard and the stock's count."""
+
+
+class Tap(NamedTuple):
+    """A button, read from its `custom_id`."""
+
+    custom_id: str
+
+    @property
+    def name(self) -> str:
+        return self.custom_id.split(":")[1]
+
+    @property
+    def table_id(self) -> int:
+        return int(self.custom_id.split(":")[2])
+
+    @property
+    def decision(self) -> int:
+        return int(self.custom_id.split(":")[3])
+
+    @property
+    def action(self) -> str | None:
+        """The move that it makes, as it is stored."""
+        return self.custom_id.split(":")[4] if self.name == "move" else None
+
+    @property
+    def verb(self) -> Verb | None:
+        return Verb(self.action.split()[0]) if self.action else None
+
+
+def taps(message: Message, *names: str) -> list[Tap]:
+    """The enabled buttons with any of these names."""
+    enabled = (Tap(it.custom_id) for it in message.buttons if it.custom_id and not it.disabled)
+    return [tap for tap in enabled if tap.name in names]
+
+
+def cards_held(message: Message) -> Hand:
+    """From the alt text of the hand's picture."""
+    return _cards_named(_PILES.sub("", _alt_text(message), count=1))
+
+
+def position(message: Message) -> str | None:
+    """What a hand and its public table have in common when both show the same moment of a game."""
+    for button in message.buttons:
+        if button.custom_id and Tap(button.custom_id).name in ("next", "rematch"):
+            return str(button.custom_id)
+    piles = _PILES.match(_alt_text(message))
+    return piles[0] if piles else None
+
+
+def choose(message: Message) -> Tap | None:
+    """Take a card that helps, let the worst one go and knock at once. `None` when it is not our move."""
+    if knock := taps(message, "knock"):
+        return knock[0]
+    moves = taps(message, "move")
+    if not moves:
+        return None
+    hand, by_verb = cards_held(message), {tap.verb: tap for tap in moves}
+    if Verb.DISCARD in by_verb:
+        by_action = {tap.action: tap for tap in moves}
+        kept = hand_of(card for card in range(52) if str(DISCARDS[card]) not in by_action)
+        return by_action[str(DISCARDS[best_discard(hand, hand & kept)[0]])]
+    if take := by_verb.get(Verb.TAKE):
+        upcard = _cards_named(
+            next(it.label or "" for it in message.buttons if it.custom_id == take.custom_id)
+        )
+        if deadwood(hand | upcard) <= deadwood(hand) and best_discard(hand | upcard, upcard)[1] < deadwood(
+            hand
+        ):
+            return take
+    return next(tap for tap in moves if tap is not take)
+
+
+def _cards_named(words: str) -> Hand:
+    return hand_of(_CARDS[name] for name in _CARD.findall(words))
+
+
+def _alt_text(message: Message) -> str:
+    galleries = (it for it in walk(message.components) if it["type"] == _GALLERY)
+    return " ".join(item["description"] for gallery in galleries for item in gallery["items"])
