@@ -31,7 +31,8 @@ def hand_drawing(hand: Hand, rng: random.Random) -> Drawing:
     arranged = arrange(hand)
     groups = tuple(tuple(cards_in(meld)) for meld in arranged.melds)
     loose = tuple(cards_in(arranged.unmatched))
-    return partial(pictures.hand, groups, loose, rng.choice(cards_in(hand)), rng.random() < 0.5)
+    on_table = (rng.randint(3, 31), rng.randrange(52))
+    return partial(pictures.hand, groups, loose, rng.choice(cards_in(hand)), rng.random() < 0.5, on_table)
 
 
 def showdown_drawing(hands: Sequence[Hand]) -> Drawing:

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import discord
 import simcord
@@ -26,19 +26,22 @@ class Demo(NamedTuple):
 
 
 @asynccontextmanager
-async def running(port: int | None = None, seed: bytes | None = None) -> AsyncIterator[Demo]:
+async def running(
+    port: int | None = None, seed: bytes | None = None, **overrides: Any
+) -> AsyncIterator[Demo]:
     """A server whose first member is seated against the computer. A `seed` fixes every game's cards."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with tempfile.TemporaryDirectory(prefix="ginbot-demo-") as folder:
         # The page redraws only after a click, so the demo has no clocks, and no other settings of the host's.
         settings = Settings.model_construct(
-            discord_token=SecretStr("demo"), database_path=Path(folder, "demo.db"), clocks=False
+            discord_token=SecretStr("demo"), database_path=Path(folder, "demo.db"), clocks=False, **overrides
         )
         bot = create_bot(settings)
         try:
             async with simcord.run(bot, shard_count=1, check_errors=False, settle_timeout=30) as env:
                 if seed:
                     bot.services.tables.new_seed = lambda: seed
+                env.backend.bot_user.name = "ginbot"
                 guild = env.create_guild("Card room")
                 channel = guild.create_text_channel("gin-rummy")
                 manager = guild.create_role("Manager", permissions=discord.Permissions(manage_guild=True))

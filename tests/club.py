@@ -1,6 +1,7 @@
 """A server with the real bot in it, on simcord, and ways to act and look as its members do."""
 
 import hashlib
+import re
 from itertools import count
 
 import discord
@@ -44,17 +45,38 @@ def _message(it):
     return it if isinstance(it, ResponseMessage) else it.response or it.followups[-1]
 
 
+def _bare(words):
+    return words.replace("\ufe0e", "")
+
+
 def parts(message, kind):
     return [part for part in walk_components(_message(message).components) if part["type"] == kind]
 
 
 def text(message):
-    return "\n".join(part["content"] for part in parts(message, discord.ComponentType.text_display.value))
+    return "\n".join(_bare(it["content"]) for it in parts(message, discord.ComponentType.text_display.value))
 
 
 def buttons(message):
     """The custom_id of each enabled button, by its label."""
-    return {part["label"]: part["custom_id"] for part in parts(message, 2) if not part.get("disabled")}
+    return {_bare(it["label"]): it["custom_id"] for it in parts(message, 2) if not it.get("disabled")}
+
+
+def words_for(view, action):
+    """The labels of the buttons that make a move, in order."""
+    if action.verb is Verb.BIG_GIN:
+        return ["Gin!", "Big gin: keep every card"]
+    if action.verb is Verb.KNOCK:
+        left, card = view.deadwood_after(action), label(action.card)
+        first = "Knock" if view.deadwood_after(view.best_knock()) else "Gin!"
+        return [first, f"{'Knock' if left else 'Gin'}: discard {card}, {left} deadwood"]
+    words = {
+        DEAL: "Next hand" if view.public.phase is Phase.SHOWDOWN else "Deal",
+        PASS: "Pass the deal" if view.public.phase is Phase.CUT else "Pass",
+        STOCK: "Draw from stock",
+        TAKE: view.public.upcard is not None and f"Take {label(view.public.upcard)}",
+    }
+    return [words.get(action) or label(action.card)]
 
 
 def refusal(result):
@@ -112,7 +134,9 @@ class Club:
     def hand(self, member):
         """The newest hand that a member can see: a private one in the channel, or else their DM."""
         private = [it for it in self.messages(viewer=member) if it.ephemeral]
-        return [it for it in (*self.dms(member), *private) if "Table " in text(it) and "-#" in text(it)][-1]
+        return [it for it in (*self.dms(member), *private) if re.search("-# .*Table |is closed", text(it))][
+            -1
+        ]
 
     def game(self, table_id):
         return self.tables.live[table_id].game
@@ -136,7 +160,7 @@ class Club:
 
     async def tap(self, member, message, words):
         message = _message(message)
-        return await self._actor(member, message).click(message, label=words)
+        return await self._actor(member, message).click(message, custom_id=buttons(message)[words])
 
     async def tap_id(self, member, message, custom_id):
         """A tap on a button that the message no longer has, or never had."""
@@ -158,20 +182,9 @@ class Club:
         return await self.tap(member, await self.slash(member, "gin resign", channel), "Yes, resign")
 
     async def by_buttons(self, member, view, action):
-        if action.verb in (Verb.KNOCK, Verb.BIG_GIN):
-            hand = self.hand(member)
-            asked = await self.tap(member, hand, "Gin!" if "Gin!" in buttons(hand) else "Knock")
-            [words] = [
-                words for words, custom_id in buttons(asked).items() if custom_id.endswith(f":{action}")
-            ]
-            return await self.tap(member, asked, words)
-        words = {
-            DEAL: "Next hand" if view.public.phase is Phase.SHOWDOWN else "Deal",
-            PASS: "Pass the deal" if view.public.phase is Phase.CUT else "Pass",
-            STOCK: "Draw from stock",
-            TAKE: view.public.upcard is not None and f"Take {label(view.public.upcard)}",
-        }
-        return await self.tap(member, self.hand(member), words.get(action) or label(action.card))
+        for words in words_for(view, action):
+            result = await self.tap(member, self.hand(member), words)
+        return result
 
     async def by_commands(self, member, view, action, channel=None):
         if action in (STOCK, TAKE):

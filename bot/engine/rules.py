@@ -65,6 +65,8 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         ):
             if value is not None and not least <= value <= most:
                 raise UnplayableRules(f"The {what} must be from {least} to {most}, not {value}.")
+        if self.upcard_sets_limit and self.knock_limit > 10:
+            raise UnplayableRules("The first upcard sets the knock limit here, so it cannot be over 10.")
         if self.scoring is Scoring.PENALTIES and (self.game_bonus or self.hand_bonus):
             raise UnplayableRules("The lowest total wins under these rules, so end bonuses would punish it.")
         if self.max_seats > 2 and (

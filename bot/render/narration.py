@@ -1,10 +1,10 @@
 """A hand in progress, in words. With `viewer`, that seat is spoken to as "you"."""
 
 from bot.engine.actions import Action, Verb
-from bot.engine.cards import cards_in
+from bot.engine.cards import cards_in, spoken
 from bot.engine.state import Event, Phase
 from bot.engine.views import PublicView
-from bot.render.text import card, cards, dotted, lines, listing, name, relative
+from bot.render.text import card, cards, count, dotted, lines, listing, name, relative
 from bot.store.table import Departure, Table
 
 DEPARTURES = {
@@ -53,11 +53,19 @@ def pause_request(table: Table) -> str | None:
 def piles(view: PublicView) -> str | None:
     if view.phase is Phase.CUT:
         return None
+    return f"Top discard {'none' if view.upcard is None else card(view.upcard)} · Stock {view.stock_count}"
+
+
+def piles_spoken(view: PublicView) -> str:
+    top = "none" if view.upcard is None else spoken(view.upcard)
+    return f"Top discard: {top}. Stock: {count(view.stock_count, 'card')}."
+
+
+def stakes(table: Table, view: PublicView) -> str:
+    """What it takes to end this hand, and what is at stake."""
+    limit = f"Knock with {view.knock_limit} or less" if view.knock_limit else "Only gin may knock"
     return dotted(
-        "Discard pile empty" if view.upcard is None else f"Discard {card(view.upcard)}",
-        f"Stock {view.stock_count}",
-        f"Knock with {view.knock_limit} or less" if view.knock_limit else "Gin only",
-        "**Double points**" if view.doubled else None,
+        limit, "**Double points**" if view.doubled else None, f"Pot {table.pot:,}" if table.pot else None
     )
 
 
@@ -106,8 +114,8 @@ def seat_list(table: Table, view: PublicView) -> str:
     def line(index: int) -> str:
         seat, held = table.seats[index], view.taken(index)
         return dotted(
-            f"{'▸ ' if index == view.turn else ''}{who(table, index)} {view.totals[index]}",
-            seat.level,
+            f"{'▸ ' if index == view.turn else ''}{who(table, index)}{f' ({seat.level})' if seat.level else ''}",
+            count(view.totals[index], "point"),
             seat.departure and DEPARTURES[seat.departure],
             "dealer" if index == view.dealer and view.phase is not Phase.CUT else None,
             f"picked up {cards(cards_in(held))}" if held and not seat.departure else None,

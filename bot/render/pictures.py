@@ -1,6 +1,6 @@
 """The hand, the piles and the showdown as PNGs.
 
-Sizes are about three times what a phone shows: 290 points across, or 80 for the piles.
+Sizes are about three times what a phone shows: 290 points across.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,8 +15,8 @@ from bot.render.sprites import BLACK, FELT, GOLD, MINT, PAPER, SHADE, SKY, TINT,
 
 WIDTH = 840
 HAND_HEIGHT = 252
-PILES_SIZE = 240
 
+_PILES_HEIGHT = 178
 _MARGIN = 10
 _CARD_WIDTH, _CARD_HEIGHT = 80, 134
 _FACE = 48
@@ -51,12 +51,22 @@ class _Group(NamedTuple):
 
 
 def hand(
-    groups: tuple[tuple[Card, ...], ...], loose: tuple[Card, ...], new: Card | None, four_colour: bool
+    groups: tuple[tuple[Card, ...], ...],
+    loose: tuple[Card, ...],
+    new: Card | None,
+    four_colour: bool,
+    on_table: tuple[int, Card | None] | None = None,
 ) -> bytes:
-    """A player's melds and then their deadwood, with the new card raised and tagged."""
-    picture = sprites.canvas(WIDTH, HAND_HEIGHT)
+    """A player's melds and then their deadwood, with the new card raised and tagged.
+
+    `on_table` is the stock's count and the top discard, to be drawn above the hand.
+    """
+    above = _PILES_HEIGHT - _MARGIN if on_table else 0
+    picture = sprites.canvas(WIDTH, above + HAND_HEIGHT)
+    if on_table:
+        _piles(picture, *on_table, four_colour)
     line = _groups(groups, loose)
-    pitch, top = _pitch(line), 46
+    pitch, top = _pitch(line), above + 46
     left = (WIDTH - _width(line, pitch)) // 2
     for group in line:
         width = group.width(pitch)
@@ -66,25 +76,15 @@ def hand(
             lift = 14 if card == new else 0
             _card(picture, card, edge, middle, top + _TRAY_PADDING - lift, card == new, four_colour)
             if card == new:
-                _new_tag(picture, middle)
+                _new_tag(picture, middle, top - 21)
         left += width + _TRAY_GAP
     return sprites.png(picture)
 
 
 def piles(stock_count: int, upcard: Card | None, four_colour: bool) -> bytes:
-    """The stock with its count, and in front of it the top discard."""
-    picture = sprites.canvas(PILES_SIZE, PILES_SIZE)
-    for top in (60, 54, 48):
-        sprites.plate(104, 136, 12, PAPER).put(picture, 6, top)
-    sprites.panel(picture, (13, 55, 90, 122), 7, WINE, PAPER)
-    sprites.text(str(stock_count), 38, PAPER, WINE).centre(picture, 53, 116)
-    if upcard is None:
-        sprites.plate(140, 220, 16, MINT).put(picture, 93, 10)
-        sprites.plate(130, 210, 12, SHADE).put(picture, 98, 15)
-        sprites.text("EMPTY", 22, MINT, SHADE).centre(picture, 163, 120)
-    else:
-        sprites.plate(140, 220, 16, PAPER).put(picture, 93, 10)
-        sprites.face(upcard, 88, four_colour, PAPER).centre(picture, 163, 111)
+    """The stock with its count, and beside it the top discard."""
+    picture = sprites.canvas(WIDTH, _PILES_HEIGHT)
+    _piles(picture, stock_count, upcard, four_colour)
     return sprites.png(picture)
 
 
@@ -104,6 +104,20 @@ def showdown(arrangements: tuple[Arrangement, ...], four_colour: bool) -> bytes:
             _laid_line(picture, line, top, pitch, owners, four_colour)
             top += _height(line, owners)
     return sprites.png(picture)
+
+
+def _piles(picture: Image.Image, stock_count: int, upcard: Card | None, four_colour: bool) -> None:
+    width, height = 112, _PILES_HEIGHT - 2 * _MARGIN - 4
+    stock, discard, top, middle = WIDTH // 2 - width - 16, WIDTH // 2 + 16, _MARGIN + 2, _PILES_HEIGHT // 2
+    for left in (stock - 10, stock - 5, stock):
+        sprites.plate(width, height, 12, PAPER).put(picture, left, top)
+    sprites.panel(picture, (stock + 8, top + 8, width - 16, height - 16), 7, WINE, PAPER)
+    sprites.text(str(stock_count), 44, PAPER, WINE).centre(picture, stock + width // 2, middle)
+    sprites.plate(width, height, 12, SHADE if upcard is None else PAPER).put(picture, discard, top)
+    if upcard is not None:
+        sprites.face(upcard, 58, four_colour, PAPER).centre(picture, discard + width // 2, middle - 5)
+    sprites.text("STOCK", 26, MINT, FELT).centre(picture, stock - 100, middle)
+    sprites.text("DISCARD", 26, MINT, FELT).centre(picture, discard + width + 108, middle)
 
 
 def _groups(melds: Sequence[Sequence[Card]], loose: Sequence[Card]) -> list[_Group]:
@@ -138,10 +152,10 @@ def _caption(group: _Group, width: int) -> sprites.Sprite:
     return next(caption for caption in captions if caption.width <= width - 12)
 
 
-def _new_tag(picture: Image.Image, middle: int) -> None:
+def _new_tag(picture: Image.Image, middle: int, y: int) -> None:
     middle = max(middle, _MARGIN + 48)
-    sprites.plate(96, 38, 12, SKY).centre(picture, middle, 25)
-    sprites.text("NEW", 22, BLACK, SKY).centre(picture, middle, 25)
+    sprites.plate(96, 38, 12, SKY).centre(picture, middle, y)
+    sprites.text("NEW", 22, BLACK, SKY).centre(picture, middle, y)
 
 
 def _as_laid(arrangements: Sequence[Arrangement]) -> list[list[_Group]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.engine.cards import cards_in
+from bot.engine.cards import cards_in, rank_of
 from bot.engine.melds import Arrangement
 from bot.engine.pot import CLOSE_MARGIN
 from bot.engine.rules import MAX_DEALS, MAX_TURNS, MAX_VOID_HANDS, Scoring
@@ -59,7 +59,7 @@ def laid_down(hand: Arrangement) -> str:
     return dotted(
         " ".join(cards(cards_in(meld)) for meld in hand.melds),
         f"lays off {cards(lay_off.card for lay_off in hand.lay_offs)}" if hand.lay_offs else None,
-        f"deadwood **{hand.deadwood}** {cards(cards_in(hand.unmatched))}"
+        f"deadwood **{hand.deadwood}** {cards(sorted(cards_in(hand.unmatched), key=rank_of))}"
         if hand.unmatched
         else "no deadwood",
     )

@@ -84,7 +84,7 @@ def canvas(width: int, height: int, colour: Colour = FELT) -> Image.Image:
 def png(picture: Image.Image) -> bytes:
     picture.putpalette(_PALETTE)
     file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=2)
+    picture.save(file, "PNG", compress_level=5)
     return file.getvalue()
 
 

@@ -50,12 +50,13 @@ def hand_screen(table: Table, view: SeatView, chosen: Preferences) -> Screen:
         _prompt(table, view) if to_move else narration.waiting_for(table, public),
         narration.pause_request(table) if to_move else None,
         narration.last_move(table, public, view.seat),
-        narration.piles(public),
     )
     return screen(
-        table_screens.beside_piles(status, public, chosen.four_colour),
+        status,
         *_cards(view, chosen),
         lines(
+            narration.piles(public),
+            narration.stakes(table, public),
             narration.scores(table, public, view.seat),
             narration.taken(table, public, view.seat),
             narration.cut(table, public),
@@ -95,6 +96,7 @@ def knock_screen(table: Table, view: SeatView, chosen: Preferences) -> Screen:
     return screen(
         lines("### Go gin?" if _gin(view) else "### Knock?", warning),
         *_cards(view, chosen),
+        _whereabouts(table),
         rows=[*([choice(action)] for action in knocks), [_back(table)]],
         colour=GOLD,
     )
@@ -109,6 +111,7 @@ def spurn_screen(table: Table, view: SeatView, chosen: Preferences, *, action: A
             "### Wait: you have gin", f"Discarding {card(action.card)} plays on instead of winning this hand."
         ),
         *_cards(view, chosen),
+        _whereabouts(table),
         rows=[
             [_move(table, view, "Go gin", view.best_knock(), ButtonStyle.success)],
             [_move(table, view, f"Discard {label(action.card)} anyway", action), _back(table)],
@@ -149,11 +152,19 @@ def _cards(view: SeatView, chosen: Preferences) -> list[Block]:
     if not view.hand:
         return []
     layout = Layout.of(view.hand, chosen.by_rank)
-    arguments = (layout.melds, layout.loose, view.drawn, chosen.four_colour)
+    public = view.public
+    arguments = (
+        layout.melds,
+        layout.loose,
+        view.drawn,
+        chosen.four_colour,
+        (public.stock_count, public.upcard),
+    )
     drew = None
     if view.drawn is not None:
-        drew = f"New: {card(view.drawn)} · {view.best_discard()[1]} deadwood after your best discard"
-    return [Picture(pictures.hand, arguments, layout.spoken(view.drawn)), lines(layout.text(), drew)]
+        drew = f"New {card(view.drawn)} · best discard leaves **{view.best_discard()[1]}**"
+    alt = f"{narration.piles_spoken(public)} {layout.spoken(view.drawn)}"
+    return [Picture(pictures.hand, arguments, alt), lines(layout.text(), drew)]
 
 
 def _moves(table: Table, view: SeatView, chosen: Preferences) -> list[Row]:
@@ -216,4 +227,4 @@ def _gin(view: SeatView) -> bool:
 
 def _whereabouts(table: Table, hand: str | None = None) -> str:
     channel = f"<#{table.place.channel_id}>" if table.place.guild_id else None
-    return "-# " + dotted(hand, f"Pot {table.pot:,}" if table.pot else None, f"Table {table.id}", channel)
+    return "-# " + dotted(hand, f"Table {table.id}", channel)

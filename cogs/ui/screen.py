@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 import discord
 from discord import ButtonStyle, ui
 
+from bot.engine.cards import SUIT_SIGNS
+
 GREEN, GOLD, GREY = 0x2E9E5B, 0xF0B232, 0x80848E
 
 
@@ -31,10 +33,10 @@ class Picture:
 
 @dataclass(frozen=True, slots=True)
 class Beside:
-    """Text with a small picture or a button at its side."""
+    """Text with a button at its side."""
 
     text: str
-    accessory: Picture | Button
+    button: Button
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +58,7 @@ class Screen:
     """The only users whom it may notify, and only when it is first posted."""
 
     def text_only(self) -> "Screen":
-        blocks = (
-            block.text if isinstance(block, Beside) and isinstance(block.accessory, Picture) else block
-            for block in self.blocks
-            if not isinstance(block, Picture)
-        )
-        return replace(self, blocks=tuple(blocks))
+        return replace(self, blocks=tuple(block for block in self.blocks if not isinstance(block, Picture)))
 
 
 def screen(
@@ -110,15 +107,13 @@ def _layout(shown: Screen) -> tuple[ui.LayoutView, list[discord.File]]:
     def item(block: Block) -> ui.Item[ui.LayoutView]:
         match block:
             case str():
-                return ui.TextDisplay(block)
+                return ui.TextDisplay(_as_text(block))
             case Picture():
                 return ui.MediaGallery(discord.MediaGalleryItem(drawn(block), description=block.alt))
             case Download():
                 return ui.File(attach(block.filename, block.data))
-            case Beside(text, accessory):
-                if isinstance(accessory, Button):
-                    return ui.Section(text, accessory=_button(accessory))
-                return ui.Section(text, accessory=ui.Thumbnail(drawn(accessory), description=accessory.alt))
+            case Beside(text, button):
+                return ui.Section(_as_text(text), accessory=_button(button))
 
     view = ui.LayoutView(timeout=None)
     view.add_item(ui.Container(*map(item, shown.blocks), accent_colour=shown.colour))
@@ -129,7 +124,14 @@ def _layout(shown: Screen) -> tuple[ui.LayoutView, list[discord.File]]:
     return view, files
 
 
+def _as_text(words: str) -> str:
+    """Drawn as emoji, a black suit vanishes on a dark theme. This selector asks for the text's own colour."""
+    for sign in SUIT_SIGNS:
+        words = words.replace(sign, f"{sign}\ufe0e")
+    return words
+
+
 def _button(button: Button) -> ui.Button[ui.LayoutView]:
     return ui.Button(
-        label=button.label, custom_id=button.custom_id, style=button.style, disabled=button.disabled
+        label=_as_text(button.label), custom_id=button.custom_id, style=button.style, disabled=button.disabled
     )

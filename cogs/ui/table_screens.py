@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.engine.cards import spoken
 from bot.engine.state import HandResult, Phase
 from bot.engine.views import PublicView
 from bot.render import narration, pictures, results, rulebook
 from bot.render.text import count, dotted, lines, name, relative
 from bot.store.table import Status, Table
 from cogs.ui.router import tap_id
-from cogs.ui.screen import GOLD, GREEN, GREY, Beside, Block, Button, Picture, Screen, screen
+from cogs.ui.screen import GOLD, GREEN, GREY, Block, Button, Picture, Screen, screen
 
 
 def table_screen(table: Table, view: PublicView | None) -> Screen:
@@ -30,16 +29,21 @@ def table_screen(table: Table, view: PublicView | None) -> Screen:
             rows=[[next_hand_button(table, view), my_hand], pause_buttons(table)],
             colour=GOLD,
         )
-    status = lines(
-        f"### {narration.hand_number(view)}",
-        narration.waiting_for(table, view),
-        narration.piles(view),
-        narration.last_move(table, view),
-    )
+    on_table = None
+    if view.phase is not Phase.CUT:
+        on_table = Picture(
+            pictures.piles, (view.stock_count, view.upcard, False), narration.piles_spoken(view)
+        )
     return screen(
-        beside_piles(status, view, four_colour=False),
+        lines(
+            f"### Gin rummy · {narration.hand_number(view)}",
+            narration.waiting_for(table, view),
+            narration.last_move(table, view),
+        ),
+        on_table,
+        lines(narration.piles(view), narration.stakes(table, view)),
         narration.seat_list(table, view),
-        lines(narration.cut(table, view), _small_print(table)),
+        lines(narration.cut(table, view), _small_print(table, with_pot=False)),
         rows=[
             [my_hand, last_showdown_button(table, view), Button("Rules", tap_id("rules", table.id))],
             pause_buttons(table),
@@ -48,21 +52,13 @@ def table_screen(table: Table, view: PublicView | None) -> Screen:
     )
 
 
-def beside_piles(text: str, view: PublicView, four_colour: bool) -> Block:
-    if view.phase is Phase.CUT:
-        return text
-    top = "empty" if view.upcard is None else spoken(view.upcard)
-    alt = f"Discard pile: {top}. Stock: {count(view.stock_count, 'card')}."
-    return Beside(text, Picture(pictures.piles, (view.stock_count, view.upcard, four_colour), alt))
-
-
 def showdown_blocks(table: Table, view: PublicView, result: HandResult, four_colour: bool) -> list[Block]:
     heading = f"### {results.headline(table, result)}"
     if result.showdown is None:
         return [lines(heading, results.why_void(result))]
     alt = results.described(result.showdown.arrangements)
     picture = Picture(pictures.showdown, (result.showdown.arrangements, four_colour), alt)
-    return [heading, picture, lines(results.hands(table, result), results.arithmetic(table, view, result))]
+    return [heading, picture, results.hands(table, result), results.arithmetic(table, view, result)]
 
 
 def end_screen(table: Table, view: PublicView, four_colour: bool) -> Screen:
@@ -138,8 +134,8 @@ def _lobby(table: Table) -> Screen:
     return replace(shown, pings=table.invited)
 
 
-def _small_print(table: Table) -> str:
-    pot = f"Pot {count(table.pot, 'chip')}" if table.pot else None
+def _small_print(table: Table, *, with_pot: bool = True) -> str:
+    pot = f"Pot {count(table.pot, 'chip')}" if table.pot and with_pot else None
     playing = table.status is not Status.LOBBY
     return lines(
         "-# " + dotted(f"Table {table.id}", *((rulebook.summary(table.terms.rules), pot) if playing else ())),

@@ -40,10 +40,10 @@ def opened(png):
     return Image.open(io.BytesIO(png))
 
 
-def drawn_hand(hand, new=None, four_colour=False):
+def drawn_hand(hand, new=None, four_colour=False, on_table=None):
     arranged = arrange(hand)
     groups = tuple(tuple(cards_in(meld)) for meld in arranged.melds)
-    return pictures.hand(groups, tuple(cards_in(arranged.unmatched)), new, four_colour)
+    return pictures.hand(groups, tuple(cards_in(arranged.unmatched)), new, four_colour, on_table)
 
 
 def laid_down(hands):
@@ -91,7 +91,7 @@ def test_every_hand_is_the_same_short_opaque_picture_of_at_most_20_kb():
     for hand in hands + [parse_hand(text) for text in HANDS]:
         png = drawn_hand(hand, rng.choice(cards_in(hand)), rng.random() < 0.5)
         picture = opened(png)
-        assert len(png) <= 20_000
+        assert len(drawn_hand(hand, cards_in(hand)[0], True, (28, 11))) <= 20_000
         assert picture.size == (pictures.WIDTH, pictures.HAND_HEIGHT)
         assert picture.width >= 3 * picture.height
         assert not picture.has_transparency_data
@@ -153,13 +153,12 @@ def test_a_club_and_a_spade_differ_in_outline_at_phone_size():
     assert sum(ImageChops.difference(club, spade).histogram()[128:]) >= 25
 
 
-def test_the_piles_are_square_and_show_the_count_beside_a_large_discard():
+def test_the_piles_show_the_count_beside_the_discard_alone_or_above_a_hand():
     ten = parse_card("Tc")
-    for count in (2, 20, 31, 37):
-        picture = opened(pictures.piles(count, ten, False))
-        assert picture.width == picture.height
-        assert places(picture, sprites.text(str(count), 38, PAPER, sprites.WINE))
-        assert places(picture, sprites.face(ten, 88, False, PAPER))
+    for png in (pictures.piles(31, ten, False), pictures.hand((), (0, 14), None, False, (31, ten))):
+        picture = opened(png)
+        assert places(picture, sprites.text("31", 44, PAPER, sprites.WINE))
+        assert places(picture, sprites.face(ten, 58, False, PAPER))
         assert clear_of_the_edges(picture)
 
 

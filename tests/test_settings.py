@@ -1,0 +1,71 @@
+"""A .env works however it was saved, or names the cause."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.settings import BadSettings, Settings, load_settings
+
+TOKEN = "abc.DEF-123_x"
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in Settings.model_fields:
+        monkeypatch.delenv(name.upper(), raising=False)
+
+
+def load(saved):
+    Path(".env").write_bytes(saved if isinstance(saved, bytes) else saved.encode())
+    return load_settings()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        f"DISCORD_TOKEN={TOKEN}",
+        f"\ufeffDISCORD_TOKEN={TOKEN}\r\nLOG_LEVEL=info\r\n",
+        f"DISCORD_TOKEN={TOKEN}\r\n".encode("utf-16"),
+        f'DISCORD_TOKEN="{TOKEN}"',
+        f"DISCORD_TOKEN='{TOKEN}'  # mine",
+        f"DISCORD_TOKEN=“{TOKEN}”",
+        f"export DISCORD_TOKEN={TOKEN}",
+        f"  discord_token  =  {TOKEN}\u00a0 ",
+        f"DISCORD_TOKEN=Bot {TOKEN}",
+        f'DISCORD_TOKEN=" bot {TOKEN} "\nHEALTH_PORT=\nUNRELATED=1',
+    ],
+)
+def test_the_token_is_read_however_the_file_was_saved(saved):
+    settings = load(saved)
+    assert settings.token() == TOKEN
+    assert TOKEN not in repr(settings)
+
+
+def test_the_environment_wins_and_may_keep_its_quotes(monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", f'"{TOKEN}"\r')
+    assert load("DISCORD_TOKEN=other").token() == TOKEN
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        ("", "DISCORD_TOKEN is not set"),
+        (f"DISCORD_TOKEN: {TOKEN}", "DISCORD_TOKEN is not set"),
+        (f"DISCORD_TOKEN={TOKEN} more", "holds a space"),
+        (f"DISCORD_TOKEN={TOKEN}\nHEALTH_PORT=many", "HEALTH_PORT"),
+        (f'DISCORD_TOKEN={TOKEN}\nDATABASE_PATH="C:\\new\\gin.db"', "double quotes"),
+        (f"# café\nDISCORD_TOKEN={TOKEN}".encode("cp1252"), "UTF-8"),
+    ],
+)
+def test_anything_else_names_the_cause_and_never_the_token(saved, cause):
+    with pytest.raises(BadSettings, match=cause) as raised:
+        load(saved).token()
+    assert TOKEN not in str(raised.value)
+
+
+def test_the_example_names_every_setting_with_its_default():
+    example = (Path(__file__).parents[1] / ".env.example").read_text(encoding="utf-8")
+    assert [name for name in Settings.model_fields if f"{name.upper()}=" not in example] == []
+    assert load(re.sub(r"(?m)^#(?=[A-Z_]+=)", "", example)) == Settings(_env_file=None)
