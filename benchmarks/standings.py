@@ -1,6 +1,7 @@
 """Leaderboards, stats and moves in a very large server: `python -m benchmarks.standings`.
 
 A screen's time runs from its first query to the finished message, picture included, on the wall clock.
+Its CPU time is given too, since other work on the machine changes that far less.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from itertools import count
@@ -75,12 +77,14 @@ def report(name: str, seconds: list[float]) -> None:
 
 
 async def measure(name: str, job: Callable[[], Awaitable[object]]) -> None:
-    seconds = []
+    seconds, cpu_seconds = [], []
     for _ in range(SAMPLES):
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         await job()
         seconds.append(time.perf_counter() - start)
+        cpu_seconds.append(time.process_time() - cpu_start)
     report(name, seconds)
+    report("  its CPU time", cpu_seconds)
 
 
 async def moves_during(name: str, player: Player, job: Awaitable[object]) -> None:
@@ -110,20 +114,20 @@ async def run(database: Database, members: int) -> None:
 
     async def keep_reading() -> None:
         for _ in range(SAMPLES):
-            await board(range(last, last + 1))
+            await board(middle)
             await card(anyone)
 
     async def erase() -> None:
         await removals.note(database, GUILD_ID, 0)
-        sweeping = asyncio.create_task(privacy.sweep(database, NOW))
-        await asyncio.wait([sweeping], timeout=ERASING_SECONDS)
-        sweeping.cancel()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(privacy.sweep(database, NOW), ERASING_SECONDS)
 
     last = members // boards.PAGE_SIZE
+    middle = range(last // 2, last // 2 + 1)
     print(f"{'':<44}{'runs':>7}{'median':>9}{'p99':>9}{'most':>9}  (ms)")
     await measure("leaderboard, first page", partial(board, range(1, 2)))
     await measure("leaderboard, any page", partial(board, range(1, last + 1)))
-    await measure("leaderboard, last page", partial(board, range(last, last + 1)))
+    await measure("leaderboard, middle page", partial(board, middle))
     await measure("stats card, any member", partial(card, anyone))
     await measure("stats card, the regular", partial(card, lambda: REGULAR))
     await measure(

@@ -39,9 +39,8 @@ class Standings(Cog):
 
     @button("board-me")
     async def find_me(self, interaction: Interaction, board: Board, period: Period) -> None:
-        await self.turn_page(
-            interaction, board, period, (await self._read(interaction, board, period, 1)).own_page or 1
-        )
+        found = await self._read(interaction, board, period, 1)
+        await self.turn_page(interaction, board, period, found.own_page)
 
     async def _page(self, interaction: Interaction, board: Board, period: Period, number: int) -> Screen:
         return board_screen(

@@ -50,8 +50,8 @@ class Leaderboard(Struct, frozen=True):
     period: Period
     page: Page
     standings: tuple[Standing, ...]
-    own: Standing | None
-    own_page: int | None
+    own: Standing | None = None
+    own_page: int = 1
 
 
 async def add(session: Session, guild_id: int, user_id: int, gains: Mapping[Board, int], now: float) -> None:
@@ -96,17 +96,26 @@ async def read(
         career = careers.decode(stored)
         return Standing(rank, member, career.name, base + gained, career.is_provisional)
 
-    page = Page.nearest(number, await count("true"), PAGE_SIZE)
-    rows = await listed("ORDER BY gained DESC, user_id LIMIT ?5 OFFSET ?6", page.size, page.offset)
+    # Counting the board in two parts, split at the caller, gives their rank for nothing.
+    own_row = next(iter(await listed("AND user_id = ?5", user_id)), None)
+    split = own_row[1] if own_row else 0
+    ahead = await count("gained > ?5", split)
+    page = Page.nearest(number, ahead + await count("gained <= ?5", split), PAGE_SIZE)
+
+    # An offset is walked row by row, so come from the nearer end.
+    size = min(page.size, page.total - page.offset)
+    offset, order = min(
+        (page.offset, "gained DESC, user_id"), (page.total - page.offset - size, "gained, user_id DESC")
+    )
+    rows = await listed(f"ORDER BY {order} LIMIT ?5 OFFSET ?6", size, offset)
+
     # Only the first row's tie can have begun on an earlier page.
     ranks = {row[1]: page.offset + 1 - await tied_before(row) for row in rows[:1]}
     standings = tuple(
         standing(ranks.setdefault(row[1], position), *row)
         for position, row in enumerate(rows, page.offset + 1)
     )
-    own = own_page = None
-    for row in await listed("AND user_id = ?5", user_id):
-        ahead = await count("gained > ?5", row[1])
-        own = standing(ahead + 1, *row)
-        own_page = 1 + (ahead + await tied_before(row)) // PAGE_SIZE
-    return Leaderboard(board, period, page, standings, own, own_page)
+    if own_row is None:
+        return Leaderboard(board, period, page, standings)
+    own_page = 1 + (ahead + await tied_before(own_row)) // PAGE_SIZE
+    return Leaderboard(board, period, page, standings, standing(ahead + 1, *own_row), own_page)

@@ -5,7 +5,7 @@ import pytest
 from bot.engine import PRESETS
 from bot.engine.scoring import Kind
 from bot.players import Level
-from bot.store import ratings, rivalries, stats
+from bot.store import boards, careers, ratings, rivalries, stats
 from bot.store.boards import Board, Period
 from bot.store.ratings import Skill
 from bot.store.table import Closure, Unrated
@@ -59,6 +59,22 @@ async def test_ties_share_a_rank_across_pages_and_the_caller_is_found_on_any(roo
     assert [it.rank for it in second.standings] == [2, 2] + [13] * 8
     assert (first.own.rank, first.own_page, first.page.total) == (13, 3, 24)
     assert [(await room.page(number=number)).page.number for number in (0, 10**18)] == [1, 3]
+
+
+async def test_the_pages_of_any_board_join_up_into_the_whole_of_it(room):
+    rng, won = random.Random(1), {}
+    for _ in range(90):
+        member, chips = rng.randrange(1, 48), rng.randint(-2, 2)
+        won[member] = won.get(member, 0) + chips
+        async with room.database.transaction() as session:
+            await careers.save(session, GUILD, member, careers.Career())
+            await boards.add(session, GUILD, member, {Board.CHIPS: chips}, room.now)
+    order = sorted(won, key=lambda member: (-won[member], member))
+    for position, member in enumerate(order):
+        page = await room.page(Board.CHIPS, number=position // 10 + 1, caller=member)
+        rank = 1 + sum(chips > won[member] for chips in won.values())
+        assert page.standings[position % 10] == page.own
+        assert (page.own.rank, page.own_page, page.page.total) == (rank, page.page.number, len(won))
 
 
 async def test_a_player_is_provisional_until_their_fifth_rated_game(room):
