@@ -68,8 +68,9 @@ class GinBot(commands.AutoShardedBot):
         timekeeper = Timekeeper(tables, delivery.find)
         gate = Gate(tables, metrics)
         self._running.push_async_callback(delivery.close)
-        self._running.push_async_callback(timekeeper.close)
+        # Closed last to first: the clocks stop before any move is turned away.
         self._running.push_async_callback(gate.close)
+        self._running.push_async_callback(timekeeper.close)
         await timekeeper.recover()
         await delivery.recover(await tables.recover())
 
@@ -137,7 +138,7 @@ async def run(settings: Settings, announce: Callable[[str], None]) -> None:
         assert bot.application_id
         link = discord.utils.oauth_url(bot.application_id, permissions=permissions.INVITE)
         announce(f"Invite the bot to a server: {link}")
-        await bot.connect()
+        await _stay_connected(bot)
     except asyncio.CancelledError:
         log.info("Stopping")
     except discord.LoginFailure:
@@ -148,3 +149,13 @@ async def run(settings: Settings, announce: Callable[[str], None]) -> None:
         raise BadSettings(f"Discord could not be reached ({describe(error)}): check the network.") from None
     finally:
         await bot.close()
+
+
+async def _stay_connected(bot: GinBot) -> None:
+    """`bot.connect()`, which on its own swallows a cancellation that comes while it is reconnecting."""
+    connection = asyncio.create_task(bot.connect())
+    try:
+        await asyncio.shield(connection)
+    finally:
+        while connection.cancel():
+            await asyncio.wait([connection], timeout=0.1)

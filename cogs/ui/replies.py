@@ -14,6 +14,8 @@ from cogs.ui.screen import Screen, for_editing, for_sending, screen
 
 DISCORD_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 DEFER_AFTER_SECONDS = 2.0
+GIVE_UP_SECONDS = 10
+"""Long past the deadline for a first response. Its message is not redrawn until then."""
 TOKEN_SECONDS = 14 * 60
 """Discord allows fifteen minutes."""
 _ALREADY_ANSWERED = 40060
@@ -119,10 +121,11 @@ async def _respond(
 ) -> InteractionCallbackResponse | None:
     """Make the first response. Gives `None` if an earlier try landed and only its receipt was lost."""
     try:
-        # Discord takes one first response, so trying again after a dropped connection cannot double it.
-        with suppress(aiohttp.ClientError):
+        async with asyncio.timeout(GIVE_UP_SECONDS):
+            # Discord takes one first response, so trying again after a dropped connection cannot double it.
+            with suppress(aiohttp.ClientError):
+                return await respond()
             return await respond()
-        return await respond()
     except discord.HTTPException as error:
         if error.code != _ALREADY_ANSWERED:
             raise
