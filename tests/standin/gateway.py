@@ -36,13 +36,14 @@ class Gateway:
     Events raised while the bot is away are replayed if it resumes, and lost if it identifies anew.
 
     connected             whether events reach the bot now
+    connections           how many were let in, or left hanging by `go_down`
     identifies, resumes   how many succeeded
     heartbeats, intents   what the bot sent
     heartbeat_seconds     the interval asked of the next connection
     """
 
     def __init__(self, standin):
-        self.identifies = self.resumes = self.heartbeats = 0
+        self.connections = self.identifies = self.resumes = self.heartbeats = 0
         self.intents = None
         self.heartbeat_seconds = 41.25
         self._standin = standin
@@ -109,6 +110,8 @@ class Gateway:
 
     async def serve(self, request):
         if not self._refusing:
+            self.connections += 1
+            self._standin.stir()
             await self._up.wait()
         if self._refusing or request.transport is None:
             return web.Response(status=503)

@@ -1,0 +1,59 @@
+"""Transactions on the one writer."""
+
+import asyncio
+
+import pytest
+
+from bot.store import facts
+from bot.store.database import Database, StorageUnavailable
+
+
+@pytest.fixture
+async def database(tmp_path):
+    database = await Database.open(tmp_path / "gin.db")
+    yield database
+    await database.close()
+
+
+async def names(database):
+    return [name for (name,) in await database.reader.rows("SELECT name FROM facts")]
+
+
+async def put(database, name):
+    async with database.transaction() as session:
+        await facts.put(session, name, 1)
+
+
+async def test_a_commit_is_durable_and_keeps_its_references(database):
+    async with database.statement() as session:
+        pragmas = [
+            await session.value(f"PRAGMA {it}") for it in ("journal_mode", "synchronous", "foreign_keys")
+        ]
+    assert pragmas == ["wal", 2, 1]
+
+
+async def test_half_done_work_is_neither_seen_nor_committed_by_another_task(database):
+    async def stall():
+        async with database.transaction() as session:
+            await facts.put(session, "half", 1)
+            begun.set()
+            await asyncio.Future()
+
+    begun = asyncio.Event()
+    stalled = asyncio.create_task(stall())
+    await begun.wait()
+    other = asyncio.create_task(put(database, "whole"))
+    assert await names(database) == []
+    stalled.cancel()
+    await other
+    assert await names(database) == ["whole"]
+
+
+async def test_a_disk_that_fills_mid_transaction_undoes_all_of_it(database):
+    with pytest.raises(StorageUnavailable, match="full"):
+        async with database.transaction() as session:
+            await facts.put(session, "small", 1)
+            await session.run("PRAGMA max_page_count = 1")
+            await facts.put(session, "large", bytes(1_000_000))
+    await put(database, "later")
+    assert await names(database) == ["later"]
