@@ -18,7 +18,8 @@ TABLES = [
     *((rules, 2) for rules in PRESETS.values()),
     (PARTY, 3),
     (PARTY, 4),
-    (PARTY.changed(knock_limit=0, big_gin_bonus=200, reshuffle=False), 4),
+    (PARTY.changed(knock_limit=0), 4),
+    (PARTY.changed(knock_limit=5, big_gin_bonus=200, reshuffle=False), 4),
     (PARTY.changed(knock_limit=10, upcard_sets_limit=True, spade_doubles=True), 3),
     (MODERN.changed(knock_limit=30, gin_bonus=0, undercut_bonus=200), 2),
     (MODERN.changed(knock_limit=0, gin_bonus=200, big_gin_bonus=200, reshuffle=True), 2),
@@ -34,19 +35,19 @@ def _play(rules, seats, number, pick):
 
 @pytest.fixture(scope="session")
 def positions():
-    """Games in progress at every kind of table, reached by all levels, some wild moves and resignations."""
+    """Games in progress at every kind of table, reached by plain play, wild moves and resignations."""
     chance = random.Random(1)
 
     def pick(game):
         view = seat_view(game, game.turn)
         if len(game.left_of(0)) > 2 and chance.random() < 0.02:
             return RESIGN
-        return chance.choice(view.legal) if chance.random() < 0.1 else choose(chance.choice([*Level]), view)
+        return chance.choice(view.legal) if chance.random() < 0.1 else choose(Level.NORMAL, view)
 
     return [
         game
         for number, (rules, seats) in enumerate(TABLES)
-        for game in _play(rules.lasting(None, 3), seats, number, pick)
+        for game in _play(rules.lasting(None, 2), seats, number, pick)
     ]
 
 

@@ -31,14 +31,16 @@ def advised(positions):
     return [(view, advise(view)) for view in views]
 
 
+def hand_after(view, action):
+    if action == TAKE:
+        return view.hand | 1 << view.public.upcard
+    return view.hand if action.card is None else view.hand ^ 1 << action.card
+
+
 def claims(advised, pattern):
-    """Each reason that makes a claim, with the hand that its move keeps and the words that were matched."""
+    """Each reason that makes a claim, with the hand after its move and the words that were matched."""
     found = [
-        (
-            view,
-            view.hand if advice.action.card is None else view.hand ^ 1 << advice.action.card,
-            *words.groups(),
-        )
+        (view, hand_after(view, advice.action), *words.groups())
         for view, advice in advised
         if (words := re.search(pattern, advice.reason))
     ]

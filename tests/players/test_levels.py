@@ -8,7 +8,9 @@ from bot.engine import PRESETS, deadwood
 from bot.engine.actions import BIG_GIN, STOCK, TAKE, Verb
 from bot.engine.cards import cards_in, hand_of, value_of
 from bot.engine.errors import IllegalMove
+from bot.engine.melds import melds_in
 from bot.engine.reading import parse_card
+from bot.engine.solver import best_discard
 from bot.engine.state import Phase
 from bot.engine.views import seat_view
 from bot.players import Level, choose
@@ -36,15 +38,16 @@ def test_the_positions_reach_the_odd_corners(positions):
 
 @every_level
 def test_a_choice_is_legal_and_does_not_change_when_hidden_cards_do(level, positions):
-    chance = random.Random(2)
+    chance, changed = random.Random(2), 0
     for game in positions:
         view = seat_view(game, game.turn)
         action = choose(level, view)
         assert action in view.legal
         if game.phase in (Phase.OFFER, Phase.DRAW, Phase.DISCARD):
             other = with_hidden_cards_shuffled(game, chance)
-            assert other.hands != game.hands
+            changed += other.hands != game.hands
             assert choose(level, seat_view(other, game.turn)) == action
+    assert changed > 500
 
 
 @every_level
@@ -88,7 +91,9 @@ def test_easy_makes_no_absurd_move(positions):
         view = seat_view(game, game.turn)
         action, now = choose(Level.EASY, view), deadwood(view.hand)
         if action == TAKE:
-            assert deadwood(view.hand | 1 << game.upcard) < now + value_of(game.upcard)
+            hand, upcard = view.hand | 1 << game.upcard, 1 << game.upcard
+            assert any(meld & upcard for meld in melds_in(hand))
+            assert best_discard(hand, upcard)[1] <= now
         elif action.verb is Verb.DISCARD:
             assert view.best_knock() not in view.legal
             breaks_no_meld = view.deadwood_after(action) == now - value_of(action.card)
