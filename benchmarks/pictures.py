@@ -50,6 +50,8 @@ def measure(name: str, make: Callable[[], Drawing]) -> None:
     times_ms, sizes = [], []
     for _ in range(SAMPLES):
         draw = make()
+        pictures.hand_strip.cache_clear()
+        pictures.piles_strip.cache_clear()
         start = time.process_time()
         sizes.append(len(draw()))
         times_ms.append(1000 * (time.process_time() - start))

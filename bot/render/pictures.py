@@ -4,6 +4,7 @@ Sizes are about three times what a phone shows: 290 points across.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import Image
@@ -11,6 +12,7 @@ from PIL import Image
 from bot.engine.cards import Card, cards_in, hand_of, rank_of, total_value
 from bot.engine.melds import Arrangement, is_set
 from bot.render import sprites
+from bot.render.png import Strip
 from bot.render.sprites import BLACK, FELT, GOLD, MINT, PAPER, SHADE, SKY, TINT, WINE, Colour
 
 WIDTH = 840
@@ -61,31 +63,13 @@ def hand(
 
     `on_table` is the stock's count and the top discard, to be drawn above the hand.
     """
-    above = _PILES_HEIGHT - _MARGIN if on_table else 0
-    picture = sprites.canvas(WIDTH, above + HAND_HEIGHT)
-    if on_table:
-        _piles(picture, *on_table, four_colour)
-    line = _groups(groups, loose)
-    pitch, top = _pitch(line), above + 46
-    left = (WIDTH - _width(line, pitch)) // 2
-    for group in line:
-        width = group.width(pitch)
-        sprites.panel(picture, (left, top, width, _LINE_HEIGHT + 38), 15, group.colour)
-        _caption(group, width).centre(picture, left + width // 2, top + _LINE_HEIGHT + 16)
-        for card, edge, middle in group.places(left, pitch):
-            lift = 14 if card == new else 0
-            _card(picture, card, edge, middle, top + _TRAY_PADDING - lift, card == new, four_colour)
-            if card == new:
-                _new_tag(picture, middle, top - 21)
-        left += width + _TRAY_GAP
-    return sprites.png(picture)
+    above = [piles_strip(*on_table, four_colour)] if on_table else []
+    return sprites.png(*above, hand_strip(groups, loose, new, four_colour))
 
 
 def piles(stock_count: int, upcard: Card | None, four_colour: bool) -> bytes:
     """The stock with its count, and beside it the top discard."""
-    picture = sprites.canvas(WIDTH, _PILES_HEIGHT)
-    _piles(picture, stock_count, upcard, four_colour)
-    return sprites.png(picture)
+    return sprites.png(piles_strip(stock_count, upcard, four_colour), sprites.canvas(WIDTH, _MARGIN))
 
 
 def showdown(arrangements: tuple[Arrangement, ...], four_colour: bool) -> bytes:
@@ -106,7 +90,31 @@ def showdown(arrangements: tuple[Arrangement, ...], four_colour: bool) -> bytes:
     return sprites.png(picture)
 
 
-def _piles(picture: Image.Image, stock_count: int, upcard: Card | None, four_colour: bool) -> None:
+# Enough for a hand to be found again at the opponent's next move, with some 700 tables in play.
+@lru_cache(maxsize=1536)
+def hand_strip(
+    groups: tuple[tuple[Card, ...], ...], loose: tuple[Card, ...], new: Card | None, four_colour: bool
+) -> Strip:
+    picture = sprites.canvas(WIDTH, HAND_HEIGHT)
+    line = _groups(groups, loose)
+    pitch, top = _pitch(line), 46
+    left = (WIDTH - _width(line, pitch)) // 2
+    for group in line:
+        width = group.width(pitch)
+        sprites.panel(picture, (left, top, width, _LINE_HEIGHT + 38), 15, group.colour)
+        _caption(group, width).centre(picture, left + width // 2, top + _LINE_HEIGHT + 16)
+        for card, edge, middle in group.places(left, pitch):
+            lift = 14 if card == new else 0
+            _card(picture, card, edge, middle, top + _TRAY_PADDING - lift, card == new, four_colour)
+            if card == new:
+                _new_tag(picture, middle, top - 21)
+        left += width + _TRAY_GAP
+    return Strip.of(picture)
+
+
+@lru_cache(maxsize=1536)
+def piles_strip(stock_count: int, upcard: Card | None, four_colour: bool) -> Strip:
+    picture = sprites.canvas(WIDTH, _PILES_HEIGHT - _MARGIN)
     width, height = 112, _PILES_HEIGHT - 2 * _MARGIN - 4
     stock, discard, top, middle = WIDTH // 2 - width - 16, WIDTH // 2 + 16, _MARGIN + 2, _PILES_HEIGHT // 2
     for left in (stock - 10, stock - 5, stock):
@@ -118,6 +126,7 @@ def _piles(picture: Image.Image, stock_count: int, upcard: Card | None, four_col
         sprites.face(upcard, 58, four_colour, PAPER).centre(picture, discard + width // 2, middle - 5)
     sprites.text("STOCK", 26, MINT, FELT).centre(picture, stock - 100, middle)
     sprites.text("DISCARD", 26, MINT, FELT).centre(picture, discard + width + 108, middle)
+    return Strip.of(picture)
 
 
 def _groups(melds: Sequence[Sequence[Card]], loose: Sequence[Card]) -> list[_Group]:

@@ -4,7 +4,6 @@ Pictures stay in one 8-bit palette from start to finish, which encodes several t
 Edges are still smooth, because the palette holds a ramp for each colour on each ground it is used on.
 """
 
-import io
 import math
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
@@ -12,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.engine.cards import CLUBS, DIAMONDS, HEARTS, RANK_LABELS, Card, rank_of, suit_of
+from bot.render.png import Strip, stacked
 
 Colour: TypeAlias = tuple[int, int, int]
 Box: TypeAlias = tuple[int, int, int, int]
@@ -81,11 +81,9 @@ def canvas(width: int, height: int, colour: Colour = FELT) -> Image.Image:
     return Image.new("P", (width, height), INDEX[colour])
 
 
-def png(picture: Image.Image) -> bytes:
-    picture.putpalette(_PALETTE)
-    file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=5)
-    return file.getvalue()
+def png(*parts: Image.Image | Strip) -> bytes:
+    """One picture, or several of one width from the top down."""
+    return stacked([part if isinstance(part, Strip) else Strip.of(part) for part in parts], _PALETTE)
 
 
 def inked(coverage: Image.Image, ink: Colour, ground: Colour) -> Sprite:

@@ -45,7 +45,12 @@ class Download:
     data: bytes
 
 
-Block: TypeAlias = str | Picture | Beside | Download
+@dataclass(frozen=True, slots=True)
+class Divider:
+    """A line across the screen."""
+
+
+Block: TypeAlias = str | Picture | Beside | Download | Divider
 Row: TypeAlias = tuple[Button, ...]
 
 
@@ -89,7 +94,8 @@ def for_editing(shown: Screen) -> dict[str, Any]:
     return {"view": view, "attachments": files, "allowed_mentions": discord.AllowedMentions.none()}
 
 
-@lru_cache(maxsize=2048)
+# Small, since it is only for a picture that goes to several messages at once, such as a showdown.
+@lru_cache(maxsize=128)
 def _png(draw: Callable[..., bytes], args: tuple[Hashable, ...]) -> bytes:
     return draw(*args)
 
@@ -110,6 +116,8 @@ def _layout(shown: Screen) -> tuple[ui.LayoutView, list[discord.File]]:
                 return ui.TextDisplay(_as_text(block))
             case Picture():
                 return ui.MediaGallery(discord.MediaGalleryItem(drawn(block), description=block.alt))
+            case Divider():
+                return ui.Separator()
             case Download():
                 return ui.File(attach(block.filename, block.data))
             case Beside(text, button):

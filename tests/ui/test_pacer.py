@@ -1,0 +1,28 @@
+import asyncio
+
+from cogs.ui.pacer import Pacer
+
+
+async def test_requests_go_a_few_at_a_time_within_the_limit_and_the_urgent_go_first(monkeypatch):
+    loop, sent = asyncio.get_running_loop(), []
+    now = 0.0
+    monkeypatch.setattr(loop, "time", lambda: now)
+    pacer = Pacer(45)
+
+    async def send(urgency):
+        await pacer.turn(lambda: urgency)
+        sent.append((now, urgency))
+
+    tasks = [asyncio.create_task(send(urgency)) for urgency in [1] * 150 + [0] * 10]
+    await asyncio.sleep(0)
+    tasks[100].cancel()
+    for tick in range(4 * 64):
+        now = tick / 64
+        for _ in range(3):
+            await asyncio.sleep(0)
+
+    times = [at for at, _ in sent]
+    assert len(sent) == 159
+    assert max(sum(start <= at < start + 1 for at in times) for start in times) == 45
+    assert max(map(times.count, times)) == 6
+    assert [urgency for _, urgency in sent[:17]] == [1] * 6 + [0] * 10 + [1]
