@@ -190,15 +190,16 @@ async def test_a_deferred_tap_on_the_table_shows_the_hand_only_to_its_player(roo
     await room.check_table_is_current()
 
 
-@pytest.mark.parametrize("after", [False, True], ids=["lands late", "is confirmed late"])
-async def test_an_edit_that_overlaps_an_answer_does_not_leave_the_hand_stale(room, after):
+@pytest.mark.parametrize("receipt_seconds", [0, 0.4], ids=["answer confirmed first", "edit confirmed first"])
+async def test_an_edit_that_overlaps_an_answer_does_not_leave_the_hand_stale(room, receipt_seconds):
     await room.start()
     player, hand = room.mover, room.hands(room.mover)[0]
     room.standin.expire_tokens()
-    slow = room.faults.delay(0.25, "PATCH", f"/channels/{player.dm.id}/*", times=1, after=after)
+    slow = room.faults.delay(0.25, "PATCH", f"/channels/{player.dm.id}/*", times=1)
     settings = (await player.slash(room.channel, "gin settings")).message
     await player.tap(settings, custom_id="gin:set:text_only:1")
     await eventually(lambda: slow.hits)
+    room.faults.delay(receipt_seconds, "POST", "/interactions/*", times=1, after=True)
     old_moves = ids(hand, "move")
     await room.move()
     assert ids(hand, "move") != old_moves

@@ -107,7 +107,7 @@ async def test_a_second_crash_during_recovery_does_not_hide_the_downtime(room, m
 
     await room.ann.slash(room.guild.add_channel(), "gin play")
     await room.start()
-    deadline, reached = room.sitting.table.deadline, []
+    game, deadline, reached = room.sitting.game, room.sitting.table.deadline, []
     await room.stop_bot()
     room.ahead_seconds += 3600
     with monkeypatch.context() as patch:
@@ -116,6 +116,7 @@ async def test_a_second_crash_during_recovery_does_not_hide_the_downtime(room, m
         await room.start_bot()
         await room.stop_bot()
     await room.start_bot()
+    assert room.sitting.game == game and not room.sitting.table.reminded
     assert room.sitting.table.deadline >= deadline + 3600
     await room.check_playable()
 

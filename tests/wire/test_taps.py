@@ -59,6 +59,7 @@ async def test_of_a_tap_and_a_timeout_one_counts(room, first):
         await player.tap(hand, custom_id=custom_id)
     assert len(room.sitting.game.moves) == len(game.moves) + 1
     assert room.sitting.table.seats[game.turn].missed_turns == (first == "timeout")
+    assert not room.sitting.table.reminded
     await room.check_playable()
 
 
