@@ -6,7 +6,6 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
-from bot.engine.errors import Refusal
 from bot.render import text
 from bot.settings import load_settings
 from bot.store import audit as auditing
@@ -30,10 +29,7 @@ def audit(database: Path | None) -> None:
                 stages[stage] = bars.add_task(stage, total=total)
             bars.update(stages[stage], completed=done)
 
-        try:
-            faults = list(auditing.faults(path, show))
-        except Refusal as refusal:
-            raise click.ClickException(str(refusal)) from None
+        faults = list(auditing.faults(path, show))
     for fault in faults:
         click.echo(fault)
     if faults:
@@ -53,8 +49,6 @@ def verify(file: Path, shown: str | None) -> None:
             _check_hash(record, shown)
     except OSError as error:
         raise click.ClickException(f"{file} cannot be read: {error.strerror}.") from None
-    except Refusal as refusal:
-        raise click.ClickException(str(refusal)) from None
     moves = text.count(len(record.moves), "move")
     click.echo(f"Verified table {record.table}: {moves}, all legal with the cards that its seed deals.")
     click.echo(_result(record))

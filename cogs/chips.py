@@ -71,7 +71,7 @@ class Chips(Cog):
         page, entries = await wallets.history(reader, guild_id, user_id, number)
         chips = await wallets.spendable(reader, guild_id, user_id, self.now)
         return screen(
-            "## Your chips",
+            "### Your chips",
             text.lines(*map(_line, entries))
             or "None have moved yet. Collect `/chips daily`, or set a `stake` in `/gin play`.",
             "-# " + text.dotted(f"{text.count(chips, 'chip')} to spend", paging.position(page)),

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 3600
 
 _WARNING = text.lines(
-    "## Forget you?",
+    "### Forget you?",
     "This deletes your name, id, settings, ratings, stats, history and chips, in **every server**. "
     "It cannot be undone.",
     f"Other people keep the games they played with you, where you become “{FORGOTTEN}”.",

@@ -99,7 +99,7 @@ class Records(Cog):
                     Beside(summary, Button("Score sheet", tap_id("history-game", table_id, page.number)))
                 )
         footer = text.dotted(text.count(page.total, "game"), paging.position(page))
-        return screen("## Your games", *entries, f"-# {footer}", rows=[paging.turners(page, "history")])
+        return screen("### Your games", *entries, f"-# {footer}", rows=[paging.turners(page, "history")])
 
 
 def stats_screen(found: Stats, name: str) -> Screen:
@@ -109,7 +109,7 @@ def stats_screen(found: Stats, name: str) -> Screen:
     )
     if career.games or found.against_computers:
         levels = {level: found.against_computers.get(level, Rivalry()) for level in Level}
-        rivalries += [f"Against the {level} computer: {_tally(it)}" for level, it in levels.items()]
+        rivalries += ["Against the computer", *(f"- {level}: {_tally(it)}" for level, it in levels.items())]
     trend = chart = None
     if ratings:
         trend = (
@@ -119,7 +119,7 @@ def stats_screen(found: Stats, name: str) -> Screen:
         chart = Picture(rating_chart, (ratings,), trend)
     nothing = "No games against people here yet. `/gin play` opens a table, and `/gin solo` is for practice."
     return screen(
-        f"## {text.plain(name)}",
+        f"### {text.plain(name)}",
         _career(career, has_rating=bool(ratings)) if career.games else nothing,
         text.lines(*rivalries),
         trend,
@@ -141,7 +141,7 @@ def _career(career: Career, *, has_rating: bool) -> str:
         f"Undercuts **{career.undercuts_given:,}** given, **{career.undercuts_taken:,}** taken",
         "Average deadwood at the knock "
         + (f"**{career.knock_deadwood / career.knocks:.1f}**" if career.knocks else "(no knock yet)"),
-        f"Streak **{streak}** · longest winning streak **{career.best_streak:,}**",
+        f"Streak **{streak}** · best **{career.best_streak:,}**",
         f"Net chips **{_signed(career.net_chips)}**",
     )
 

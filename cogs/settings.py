@@ -2,24 +2,24 @@
 
 from typing import Literal
 
-from discord import Interaction
+from discord import ButtonStyle, Interaction
 
+from bot.render.text import dotted, lines
 from bot.store import people
 from bot.store.people import Preferences
 from cogs.base import Cog, command
 from cogs.ui import replies
 from cogs.ui.router import button, tap_id
-from cogs.ui.screen import Beside, Button, Screen, screen
+from cogs.ui.screen import Button, Screen, screen
 
 Setting = Literal["hands_by_dm", "by_rank", "four_colour", "text_only", "reminders"]
 
-_WORDS: dict[Setting, tuple[str, tuple[str, str], tuple[str, str]]] = {
-    # The title, then how it reads when off and when on, then the button that turns it off and on.
-    "hands_by_dm": ("Your hand", ("in the channel", "by DM"), ("In channel", "By DM")),
-    "by_rank": ("Card order", ("by suit", "by rank"), ("By suit", "By rank")),
-    "four_colour": ("Deck", ("two colours", "four colours"), ("Two colours", "Four colours")),
-    "text_only": ("Cards", ("pictures and text", "text only"), ("Pictures", "Text only")),
-    "reminders": ("Turn reminders", ("off", "on"), ("Turn off", "Turn on")),
+_CHOICES: dict[Setting, dict[bool, str]] = {
+    "hands_by_dm": {True: "Hand by DM", False: "Hand in channel"},
+    "by_rank": {False: "Order by suit", True: "Order by rank"},
+    "four_colour": {False: "Two colours", True: "Four colours"},
+    "text_only": {False: "Pictures", True: "Text only"},
+    "reminders": {True: "Reminders on", False: "Reminders off"},
 }
 
 
@@ -39,10 +39,12 @@ class Settings(Cog):
 
 
 def settings_screen(chosen: Preferences) -> Screen:
-    def row(setting: Setting) -> Beside:
-        (title, states, labels), is_on = _WORDS[setting], getattr(chosen, setting)
-        return Beside(
-            f"{title}\n**{states[is_on]}**", Button(labels[not is_on], tap_id("set", setting, int(not is_on)))
-        )
+    def choice(setting: Setting, value: bool, words: str) -> Button:
+        style = ButtonStyle.primary if getattr(chosen, setting) == value else ButtonStyle.secondary
+        return Button(words, tap_id("set", setting, int(value)), style)
 
-    return screen("### Your settings", *map(row, _WORDS), "-# They apply at once, in every server.")
+    now = dotted(*(choices[getattr(chosen, setting)] for setting, choices in _CHOICES.items()))
+    return screen(
+        lines("### Your settings", now, "-# A change applies at once, in every server."),
+        rows=[[choice(setting, *it) for it in choices.items()] for setting, choices in _CHOICES.items()],
+    )

@@ -55,7 +55,7 @@ class Standings(Cog):
 def board_screen(shown: Leaderboard, caller: str) -> Screen:
     board, period, page, own = shown.board, shown.period, shown.page, shown.own
     gained = board is Board.RATING and period is not Period.ALL
-    title = f"## {text.dotted('Rating gained' if gained else _BOARDS[board], _PERIODS[period])}"
+    title = f"### {text.dotted('Rating gained' if gained else _BOARDS[board], _PERIODS[period])}"
     if not shown.standings:
         start = (
             "Nobody is on this board yet. Open a table with `/gin play` and finish a game against a member."

@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.checking import audit, verify
+from bot.cli import main
 from bot.engine import PRESETS
 from bot.players import Level
 from bot.store import privacy, records
@@ -62,7 +63,7 @@ def check(tmp_path):
 
 
 def invoke(command, *arguments, **options):
-    return CliRunner().invoke(command, arguments, catch_exceptions=False, **options)
+    return CliRunner().invoke(main, [command.name, *arguments], catch_exceptions=False, **options)
 
 
 def test_a_sound_database_passes_with_progress_and_is_not_changed(database):
@@ -101,7 +102,7 @@ DAMAGE = [
     ("UPDATE tables SET seed = zeroblob(32) WHERE id = 1", "Table 1: its seed and its moves"),
     ("UPDATE tables SET moves = substr(moves, 1, 200) WHERE id = 4", "Table 4: its seed and its moves"),
     ("UPDATE tables SET moves = moves || '0 big-gin' WHERE id = 2", "Table 2: its seed and its moves"),
-    ("UPDATE tables SET moves = CAST(x'ff' AS TEXT) WHERE id = 2", "too damaged"),
+    ("UPDATE tables SET moves = CAST(x'ff' AS TEXT) WHERE id = 2", "Table 2: its seed and its moves"),
     ("UPDATE scores SET scores = json_set(scores, '$.totals[0]', 999)", "Table 6: it replays to totals"),
     ("UPDATE scores SET scores = 'lost' WHERE table_id = 1", "Table 1: it replays to totals"),
     ("DELETE FROM scores WHERE table_id = 4", "Table 4: it replays to totals"),

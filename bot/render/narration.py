@@ -113,8 +113,9 @@ def taken(table: Table, view: PublicView, viewer: int) -> str:
 def seat_list(table: Table, view: PublicView) -> str:
     def line(index: int) -> str:
         seat, held = table.seats[index], view.taken(index)
+        pointer, level = "▸ " if index == view.turn else "", f" ({seat.level})" if seat.level else ""
         return dotted(
-            f"{'▸ ' if index == view.turn else ''}{who(table, index)}{f' ({seat.level})' if seat.level else ''}",
+            pointer + who(table, index) + level,
             count(view.totals[index], "point"),
             seat.departure and DEPARTURES[seat.departure],
             "dealer" if index == view.dealer and view.phase is not Phase.CUT else None,

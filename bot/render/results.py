@@ -19,6 +19,7 @@ UNRATED = {
     Unrated.EARLY_FORFEIT: "Unrated: a forfeit before everyone had three turns costs only the leaver.",
 }
 
+_PLACES = ("1st", "2nd", "3rd", "4th")
 _CLOSURES = {
     Closure.EMPTY: "Everyone left.",
     Closure.EXPIRED: "It did not start within 15 minutes.",
@@ -106,7 +107,8 @@ def outcome_text(table: Table, view: PublicView) -> str:
         Ending.STOPPED: "Only computers were left, so the totals stand.",
     }[outcome.ending]
     order = sorted(range(view.seats), key=lambda seat: outcome.places[seat])
-    return lines(f"### 🏆 Game over: {title}", why, *(_standing(table, outcome, seat) for seat in order))
+    standings = (_standing(table, outcome, seat) for seat in order)
+    return lines(f"### 🏆 Game over: {title}", why, *standings, _why_paid(outcome) if table.pot else None)
 
 
 def score_sheet(table: Table, view: PublicView) -> str:
@@ -140,26 +142,26 @@ def _sum(shown: Showdown, scoring: Scoring, place: int) -> str:
 
 def _standing(table: Table, outcome: Outcome, index: int) -> str:
     seat, total, bonus = table.seats[index], outcome.totals[index], outcome.bonuses[index]
-    return "- " + dotted(
-        f"{who(table, index)} "
-        + (f"{total} + {bonus} bonus = **{total + bonus}**" if bonus else f"**{total}**"),
-        seat.departure and DEPARTURES[seat.departure],
-        _payout(table, outcome, index) if table.pot else None,
+    points = f"{total} + {bonus} bonus = **{total + bonus}**" if bonus else count(total, "point")
+    gains = dotted(
+        f"paid **{count(seat.payout, 'chip')}**" if table.pot else None,
         None if seat.rating is None else f"rating {seat.rating:,} ({seat.rating_change:+})",
     )
-
-
-def _payout(table: Table, outcome: Outcome, index: int) -> str:
-    paid, behind = f"paid **{count(table.seats[index].payout, 'chip')}**", outcome.behind[index]
-    if behind is None:
-        return "paid nothing for a forfeit"
-    if behind > CLOSE_MARGIN:
-        return f"paid nothing: {behind} behind is more than {CLOSE_MARGIN}"
-    if behind:
-        return f"{paid}: losers within {CLOSE_MARGIN} points share a quarter of the pot"
-    part = (
-        "the whole pot"
-        if sum(table.seats[seat].payout for seat in outcome.winners) == table.pot
-        else "the winner's three quarters"
+    place = dotted(
+        f"{_PLACES[outcome.places[index] - 1]} {who(table, index)}",
+        points,
+        seat.departure and DEPARTURES[seat.departure],
     )
-    return f"{paid}: {part}" + (", shared" if len(outcome.winners) > 1 else "")
+    return lines(place, gains)
+
+
+def _why_paid(outcome: Outcome) -> str:
+    takes = "The winner takes" if len(outcome.winners) == 1 else "The winners split"
+    gaps = [gap for gap in outcome.behind if gap]
+    if any(gap <= CLOSE_MARGIN for gap in gaps):
+        why = f"Losers within {CLOSE_MARGIN} points share a quarter of the pot. {takes} the rest."
+    else:
+        why = f"{takes} the whole pot" + (
+            f": nobody else came within {CLOSE_MARGIN} points." if gaps else "."
+        )
+    return why + (" A forfeit is paid nothing." if None in outcome.behind else "")

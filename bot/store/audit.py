@@ -57,6 +57,8 @@ def faults(path: Path, progress: Progress) -> Iterator[str]:
             f"{path} is empty or from an older ginbot. Run the bot on it once first."
         )
     with closing(schema.connect_read_only(path)) as connection:
+        # Broken text is one row's fault, and no reason to stop.
+        connection.text_factory = lambda stored: stored.decode(errors="replace")
         try:
             connection.execute("BEGIN")
             for stage, checks in (("File", _FILE_CHECKS), ("Ledger", _LEDGER_CHECKS)):
@@ -66,8 +68,7 @@ def faults(path: Path, progress: Progress) -> Iterator[str]:
                 progress(stage, len(checks), len(checks))
             yield from _all_tables(connection, progress)
         except sqlite3.DatabaseError as error:
-            # The message for undecodable text quotes it, and that could be a live game's moves.
-            yield f"The file is too damaged to check any further: {str(error).partition(' with text')[0]}."
+            yield f"The file is too damaged to check any further: {error}."
 
 
 def _all_tables(connection: sqlite3.Connection, progress: Progress) -> Iterator[str]:

@@ -7,7 +7,8 @@ from bot.engine.errors import Refusal
 from bot.engine.play import apply
 from bot.engine.state import Game, Phase
 from bot.engine.views import SeatView, seat_view
-from bot.store.table import Closure, Departure, Sitting, Status
+from bot.store.standings import early_leavers
+from bot.store.table import Closure, Departure, Sitting, Status, Unrated
 from bot.tables import clocks
 from bot.tables.clocks import MISSED_TURNS_TO_FORFEIT, Moment
 
@@ -78,10 +79,12 @@ def forfeit(sitting: Sitting, moment: Moment, user_id: int, departure: Departure
     _, seat = player(sitting, user_id)
     sitting = replace(sitting, table=sitting.table.with_seat(seat, departure=departure))
     sitting = played(sitting, moment, seat, RESIGN)
-    if not sitting.game or sitting.game.outcome:
+    if (game := sitting.game) is None or game.outcome:
         return sitting
+    if sitting.table.unrated is None and early_leavers(game):
+        sitting = sitting.changed(unrated=Unrated.EARLY_FORFEIT)
     if not sitting.table.people:
-        return played(sitting, moment, sitting.game.turn, STOP)
+        return played(sitting, moment, game.turn, STOP)
     return _if_agreed(sitting, moment)
 
 

@@ -13,6 +13,7 @@ from bot.store import messages
 from bot.store.database import StorageUnavailable
 from bot.store.people import Preferences
 from bot.store.table import Closure, Sitting
+from bot.tables.clocks import MISSED_TURNS_TO_FORFEIT
 from bot.tables.service import Tables
 from bot.tables.timekeeper import Presence
 from cogs.ui import permissions, replies
@@ -71,11 +72,16 @@ class Delivery:
                 self._redraw(board, catching_up=True)
 
     async def find(self, guild_id: int, user_id: int) -> Presence:
-        """Someone whose hand Discord has not been taking cannot know that it is their turn."""
-        for board in self.boards.values():
+        """Whether someone whose time is up could have seen their turn, and been heard."""
+        boards = [board for board in self.boards.values() if user_id in board.table.user_ids]
+        for board in boards:
             for slot in board.slots_of(user_id):
                 if slot.behind_since and board.now() - slot.behind_since > BEHIND_SECONDS:
                     return Presence.UNREACHABLE
+        missed = (it.missed_turns for board in boards for it in board.table.seats if it.user_id == user_id)
+        may_forfeit = max(missed, default=0) + 1 >= MISSED_TURNS_TO_FORFEIT
+        if may_forfeit and not await self.faults.gateway_answers(guild_id, user_id):
+            return Presence.UNREACHABLE
         return await self.faults.find(guild_id, user_id)
 
     async def show_table(self, interaction: Interaction, sitting: Sitting, *, in_place: bool = False) -> None:

@@ -1,5 +1,6 @@
 """What a refusal from Discord means for a table, and what to do about it."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,6 +24,7 @@ from cogs.ui.slots import Purpose, Slot, Urgency
 
 log = logging.getLogger(__name__)
 
+PROBE_SECONDS = 4
 _UNKNOWN_CHANNEL, _UNKNOWN_GUILD, _UNKNOWN_MEMBER, _UNKNOWN_USER = 10003, 10004, 10007, 10013
 _MISSING_ACCESS = 50001
 _THREAD_LOCKED = {50083, 160005}
@@ -53,6 +55,18 @@ class Faults:
                 return Presence.UNREACHABLE
             return Presence.UNREACHABLE if is_outage(error) else Presence.HERE
         return Presence.HERE
+
+    async def gateway_answers(self, guild_id: int, user_id: int) -> bool:
+        """A connection that dies silently takes a minute to notice, which is two fast turns."""
+        if (guild := self._client.get_guild(guild_id)) is None:
+            return True
+        try:
+            async with asyncio.timeout(PROBE_SECONDS):
+                # Asking for members by id needs no privileged intent.
+                await guild.query_members(user_ids=[user_id], cache=False)
+        except (*DISCORD_FAILURES, discord.ConnectionClosed):
+            return False
+        return True
 
     async def check_member(self, guild_id: int, user_id: int) -> None:
         if guild_id and (

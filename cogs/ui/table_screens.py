@@ -10,7 +10,7 @@ from bot.render import narration, pictures, results, rulebook
 from bot.render.text import count, dotted, lines, name, relative
 from bot.store.table import Status, Table
 from cogs.ui.router import tap_id
-from cogs.ui.screen import GOLD, GREEN, GREY, Block, Button, Picture, Screen, screen
+from cogs.ui.screen import GOLD, GREEN, GREY, Block, Button, Divider, Picture, Screen, screen
 
 
 def table_screen(table: Table, view: PublicView | None) -> Screen:
@@ -65,6 +65,7 @@ def end_screen(table: Table, view: PublicView, four_colour: bool) -> Screen:
     ended_on_a_hand = view.results and view.results[-1].deal == view.deal and not results.was_cut_short(view)
     return screen(
         *(showdown_blocks(table, view, view.results[-1], four_colour) if ended_on_a_hand else ()),
+        Divider() if ended_on_a_hand else None,
         results.outcome_text(table, view),
         _small_print(table),
         rows=[
@@ -115,7 +116,9 @@ def _lobby(table: Table) -> Screen:
     shown = screen(
         lines(
             "### Gin rummy: a rematch" if table.rematch_of else "### Gin rummy: take a seat",
-            dotted(rulebook.summary(terms.rules), stake, rulebook.pace(terms.pace)),
+            rulebook.summary(terms.rules),
+            stake,
+            rulebook.pace(terms.pace),
         ),
         lines(*(f"{number}. {seat}" for number, seat in enumerate(seats, 1))),
         lines(f"It starts when full{expiry}. New to gin? Try `/gin help`.", _small_print(table)),

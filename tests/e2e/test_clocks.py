@@ -54,7 +54,7 @@ async def test_one_reminder_leads_to_the_hand_and_is_tidied_away(club):
 async def test_a_player_in_the_channel_is_reminded_there_and_only_they_are_pinged(club):
     await club.start(rules="party")
     mover = club.mover(1)
-    await club.tap(mover, await club.slash(mover, "gin settings"), "In channel")
+    await club.tap(mover, await club.slash(mover, "gin settings"), "Hand in channel")
     await club.env.advance_time(50)
     assert len(reminders(club.messages())) == 1
     posted = [it.json for it in club.env.http_requests if it.path == f"/channels/{club.channel.id}/messages"]
@@ -66,7 +66,7 @@ async def test_a_player_in_the_channel_is_reminded_there_and_only_they_are_pinge
 async def test_reminders_can_be_turned_off(club):
     await club.start(rules="party")
     mover = club.mover(1)
-    await club.tap(mover, await club.slash(mover, "gin settings"), "Turn off")
+    await club.tap(mover, await club.slash(mover, "gin settings"), "Reminders off")
     await club.env.advance_time(100)
     assert not reminders([*club.dms(mover), *club.messages()])
 
@@ -169,7 +169,7 @@ async def test_gin_table_and_each_new_hand_bring_the_one_table_to_the_bottom(clu
 
 async def test_a_hand_in_the_channel_follows_the_table_down(club):
     for member in (club.south, club.west):
-        await club.tap(member, await club.slash(member, "gin settings"), "In channel")
+        await club.tap(member, await club.slash(member, "gin settings"), "Hand in channel")
     await club.play(await club.start(), until=lambda game: game.deal == 2)
     for member in (club.south, club.west):
         _settings, table, hand = club.messages(viewer=member)

@@ -60,7 +60,7 @@ async def test_settings_apply_at_once_and_last(club):
         return {it["style"] for it in parts(club.hand(mover), 2) if "♦" in it["label"]}
 
     assert diamonds() == {discord.ButtonStyle.danger.value}
-    for choice in ("By rank", "Four colours", "Text only"):
+    for choice in ("Order by rank", "Four colours", "Text only"):
         await club.tap(mover, settings, choice)
     await club.restart()
 

@@ -63,7 +63,7 @@ async def test_a_turn_is_a_pile_and_then_a_card(club):
 
 
 async def test_my_hand_opens_the_same_screen_privately_and_keeps_it_current(club):
-    mover, other, _ = await position(club, drawing)
+    _, other, _ = await position(club, drawing)
     opened = await club.tap(other, club.table_message(), "My hand")
     assert refusal(opened) == text(club.dms(other)[0])
     await club.play(1, until=lambda game: club.mover(1) is other)
@@ -219,6 +219,7 @@ async def test_a_bystander_resigning_leaves_the_movers_buttons_good(club):
     await club.tap_id(mover, club.hand(mover), draw)
     assert discarding(club.game(1))
     assert "out of this game" in text(club.hand(leaver))
+    assert "Unrated: a forfeit" in text(club.table_message())
     await club.play(1, policy=eager)
     assert await club.chips(leaver) == 900
 

@@ -52,7 +52,7 @@ async def test_games_in_the_dm_show_there_and_only_against_the_computer(club):
     await club.tap(club.south, await user.slash("gin resign"), "Yes, resign")
     card = text(await user.slash("gin stats"))
     assert "No games against people" in card
-    assert "Against the easy computer: 0 won, 1 lost\nAgainst the normal computer: no games" in card
+    assert "- easy: 0 won, 1 lost\n- normal: no games" in card
     assert "**Forfeited** · unrated" in text(await user.slash("gin history"))
     assert "easy" not in text(await club.slash(club.south, "gin stats"))
     assert "in a server" in text(await user.slash("gin stats", player=club.west.user))

@@ -11,6 +11,7 @@ from msgspec import json
 from .identity import BOT_ID, BOT_USER
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, RECONNECT, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 7, 9, 10, 11
+REQUEST_MEMBERS = 8
 _REPLAY_EVENTS = 5000
 
 
@@ -69,6 +70,10 @@ class Gateway:
         for link in self._links:
             link.transport.abort()
         self._standin.stir()
+
+    def fall_silent(self):
+        """Keep the socket open but send no more events down it, as a dead route does."""
+        self._link = None
 
     def ask_to_reconnect(self):
         """Send Reconnect, as Discord does before it restarts a node. discord.py resumes at once."""
@@ -146,6 +151,10 @@ class Gateway:
             self._identify(link, data)
         elif op == RESUME:
             self._resume(link, data)
+        elif op == REQUEST_MEMBERS:
+            # Enough to show that the gateway answers: the members themselves are left out.
+            chunk = {"members": [], "chunk_index": 0, "chunk_count": 1, "nonce": data["nonce"]}
+            self.dispatch("GUILD_MEMBERS_CHUNK", chunk | {"guild_id": str(data["guild_id"])})
 
     def _identify(self, link, data):
         self._link, self._session_id, self._sequence = link, secrets.token_hex(16), 0

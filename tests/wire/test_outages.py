@@ -6,7 +6,7 @@ import math
 import pytest
 
 from bot.store.table import Closure
-from cogs.ui import courier, delivery, replies
+from cogs.ui import courier, delivery, faults, replies
 from tests.wire.room import EDITS, SENDS, eventually, ids
 
 
@@ -148,6 +148,29 @@ async def test_an_hour_without_the_gateway_is_given_back(room):
     assert room.sitting.game is game
     assert room.sitting.table.deadline >= deadline + 3600
     await room.check_playable()
+
+
+async def test_nobody_forfeits_to_a_gateway_that_has_died_unnoticed(room, monkeypatch):
+    await room.start()
+    absent = room.mover
+    seat = room.sitting.table.seat_of(absent.id)
+    while room.sitting.table.seats[seat].missed_turns < 2 or room.mover is not absent:
+        await (room.next_alarm() if room.mover is absent else room.pass_the_turn())
+    game = room.sitting.game
+
+    room.standin.gateway.fall_silent()
+    with monkeypatch.context() as patched:
+        patched.setattr(faults, "PROBE_SECONDS", 0.05)
+        await room.next_alarm()
+        await room.next_alarm()
+    assert room.sitting.game is game
+
+    room.standin.gateway.drop()
+    await eventually(lambda: room.standin.gateway.resumes)
+    await room.clocks_running()
+    while room.table_id in room.tables.live:
+        await room.next_alarm()
+    assert (await room.tables.fetch(room.table_id)).table.seats[seat].departure == "timed_out"
 
 
 async def test_slow_handlers_are_deferred_and_then_answered(room, monkeypatch):
