@@ -38,7 +38,9 @@ class Survivor:
         """Until the game is over or the task is cancelled."""
         match, (host, guest) = self.match, self.match.players
         with suppress(Unanswered):
-            if not match.channel.messages:
+            if not match.channel.messages and self._row():
+                await host.slash(match.channel, "gin table").shown()
+            elif not match.channel.messages:
                 await host.slash(match.channel, "gin play", stake=STAKE, hands=1).shown()
             # A bot that is shutting down refuses.
             if not match.channel.messages:
@@ -90,7 +92,8 @@ class Survivor:
         if row is None:
             return []
         status, _, moves = row
-        if len(match.channel.messages) != 1:
+        # A lobby that was stored but never shown can wait for its host to ask for it.
+        if len(match.channel.messages) not in ((0, 1) if status == "lobby" else (1,)):
             return [f"{len(match.channel.messages)} table messages for a table that is {status}"]
         if status == "lobby":
             return []

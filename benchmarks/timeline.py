@@ -30,7 +30,7 @@ class Timeline:
     """By seat, each position that its message was changed to, and when."""
 
     def seen_at(self, index: int, viewer: int) -> float:
-        """When a message first showed this step, or a later one that it was merged with. Infinite if never."""
+        """When a message first showed this step, or a later one in its place. Infinite if it never did."""
         since = self.steps[index:]
         return next(
             (

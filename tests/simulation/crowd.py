@@ -53,7 +53,11 @@ class Crowd:
             return self._in_lobby(sitting)
         paused = sitting.table.paused_at is not None
         deeds = {self._move: 200, self._stale: 10, self._wild: 10, self._stranger: 5, self._pause: 4}
-        deeds |= {self._resume: 200 if paused else 2, self._resign: 60 if weighty else 1, self._close: 0.2}
+        deeds |= {
+            self._resume: 200 if paused else 2,
+            self._resign: 60 if weighty else 1,
+            self._close: 30 if weighty else 0.2,
+        }
         return self.rng.choices(list(deeds), deeds.values())[0](sitting)
 
     def _open(self):

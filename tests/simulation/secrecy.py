@@ -13,7 +13,7 @@ from cogs.ui import hand_screens, table_screens
 _CARDS = {name(card): card for card in range(52) for name in (code, label, spoken)}
 # A code such as `As` is a word too, so it counts only where a button's id has one.
 _NAMED = re.compile(
-    "|".join(rf"(?<=\w ){code(card)}(?=')|{label(card)}|{spoken(card)}" for card in range(52))
+    r" ([2-9ATJQK][cdhs])'|((?:10|[2-9AJQK])[♣♦♥♠])|\b([a-z]{3,5} of (?:clubs|diamonds|hearts|spades))"
 )
 
 
@@ -55,10 +55,14 @@ def leaks(sitting, witness):
             if extra := _shown_down(result) - witness.laid_down.get(result.deal, set()):
                 yield f"a showdown in the view of {who} holds {_listed(extra)}"
         for screen in map(repr, _screens(table, view, seat)):
-            if extra := {_CARDS[name] for name in _NAMED.findall(screen)} - known - cut:
+            if extra := _named_in(screen) - known - cut:
                 yield f"a screen of {who} holds {_listed(extra)}"
             if table.is_live and sitting.seed.hex() in screen:
                 yield f"a screen of {who} holds the seed"
+
+
+def _named_in(words):
+    return {_CARDS[name] for found in _NAMED.findall(words) for name in found if name in _CARDS}
 
 
 def _view(sitting, user_id):

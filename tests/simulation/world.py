@@ -124,7 +124,7 @@ class World:
             left, new = (old.table.deadline or 0) - stopped_at, self.tables.live.get(table_id)
             if old.table.paused_at is not None or left <= BRIEF_OUTAGE_SECONDS:
                 continue
-            # With no disk to give the time back on, a lobby may close and a showdown move on. No turn is lost.
+            # With no disk to give the time back on, a lobby or a showdown may run out, but no turn.
             if self.disk.failures > failures and (not old.game or old.game.phase == "showdown"):
                 continue
             require(new and new.game == old.game, f"Table {table_id} moved on because the bot was away")

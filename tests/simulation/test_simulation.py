@@ -1,0 +1,108 @@
+"""The simulation passes, replays, and notices each kind of bug that it looks for."""
+
+import pytest
+from msgspec.structs import replace
+
+from bot.engine import play, views
+from bot.engine.actions import Verb
+from bot.engine.cards import label
+from bot.store import database, games, ledger, table
+from bot.tables import clocks, settlement, turns
+from cogs.ui import table_screens
+from tests.simulation.checker import Broken
+from tests.simulation.world import simulate
+
+STEPS = 600
+
+
+def test_nothing_breaks_in_a_run_that_meets_every_kind_of_trouble():
+    _, counts = simulate(1, STEPS)
+    met = {"crash_in_mid_change", "refused_by_disk", "many_deeds", "timeouts", "ended_forfeit", "ended_hands"}
+    assert met <= counts.keys()
+
+
+def test_a_seed_gives_one_history():
+    assert simulate(2, 100) == simulate(2, 100) != simulate(3, 100)
+
+
+def lose_a_card(patch):
+    drawn = play._drawn
+    patch.setattr(play, "_drawn", lambda game, card: drawn(replace(game, stock=game.stock[:-1]), card))
+
+
+def log_the_card_drawn(patch):
+    logged = play._logged
+    patch.setattr(
+        play,
+        "_logged",
+        lambda game, seat, verb, card=None: logged(
+            game, seat, verb, game.stock[0] if verb is Verb.STOCK else card
+        ),
+    )
+
+
+def show_everyone_the_card_drawn(patch):
+    patch.setattr(
+        table, "seat_view", lambda game, seat: replace(views.seat_view(game, seat), drawn=game.drawn)
+    )
+
+
+def print_a_card_on_the_table(patch):
+    drawn = table_screens.table_screen
+    patch.setattr(table_screens, "table_screen", lambda *it: replace_blocks(drawn(*it), label(51)))
+
+
+def replace_blocks(shown, words):
+    return type(shown)((*shown.blocks, words), shown.rows)
+
+
+def keep_the_stakes(patch):
+    async def nothing(*_):
+        pass
+
+    patch.setattr(ledger, "refund_escrow", nothing)
+
+
+def pay_the_first_seat(patch):
+    patch.setattr(settlement, "split_pot", lambda pot, behind: (pot, *[0] * (len(behind) - 1)))
+
+
+def store_no_moves(patch):
+    update = games.update
+    patch.setattr(
+        games, "update", lambda session, old, new, now: update(session, replace(old, game=new.game), new, now)
+    )
+
+
+def use_no_transactions(patch):
+    patch.setattr(database.Database, "transaction", database.Database.statement)
+
+
+def ignore_the_decision(patch):
+    move = turns.move
+    patch.setattr(turns, "move", lambda it, at, user_id, action, decision=None: move(it, at, user_id, action))
+
+
+def let_the_clocks_run_while_away(patch):
+    patch.setattr(clocks, "given_back", lambda sitting, since, moment: sitting)
+
+
+@pytest.mark.parametrize(
+    ("bug", "complaint"),
+    [
+        (lose_a_card, "not the 52"),
+        (log_the_card_drawn, "the view of the public holds"),
+        (show_everyone_the_card_drawn, "changes with cards that are hidden"),
+        (print_a_card_on_the_table, "a screen of the public holds Ks"),
+        (keep_the_stakes, "The escrows hold"),
+        (pay_the_first_seat, "payouts should be"),
+        (store_no_moves, "differs on disk"),
+        (use_no_transactions, "disk|escrows|chips"),
+        (ignore_the_decision, "Accepted|answered twice"),
+        (let_the_clocks_run_while_away, "bot was away"),
+    ],
+)
+def test_the_checker_catches(bug, complaint, monkeypatch):
+    bug(monkeypatch)
+    with pytest.raises(Broken, match=f"^[^\n]*({complaint})"):
+        simulate(1, 5 * STEPS)
