@@ -11,7 +11,6 @@ import pyspiel
 from bot.engine.actions import DEAL, DISCARDS, KNOCKS, PASS, STOCK, TAKE, Action, Verb
 from bot.engine.cards import Card, cards_in, code
 from bot.engine.state import Game, Phase
-from bot.engine.views import seat_view
 
 GIN = pyspiel.gin_rummy
 UTILS = GIN.GinRummyUtils(13, 4, 10)
@@ -32,26 +31,34 @@ class SimpleBot:
         self._state: Any = None
         self.moves = 0
         self.corrected = 0
-        """The times it threw back the card just taken, which OpenSpiel allows and ginbot does not."""
+        """The times it would have taken the upcard only to throw it back, which ginbot does not allow."""
 
     def __call__(self, game: Game) -> Action:
         if game.phase is Phase.SHOWDOWN:
             return DEAL
         self._follow_deal(game)
         self.moves += 1
+        if game.phase is Phase.DISCARD:
+            return self._discard(self._state)
+        draw = _OUR_DRAWS[self._fresh_bot().step(self._state)]
+        if draw == TAKE and self._discard(self._state.child(GIN.DRAW_UPCARD_ACTION)).card == game.upcard:
+            # It wants the ten cards it has, and can keep them by throwing a stock card straight back.
+            self.corrected += 1
+            return PASS if game.phase is Phase.OFFER else STOCK
+        return draw
+
+    def _discard(self, state: Any) -> Action:
+        bot = self._fresh_bot()
+        choice = bot.step(state)
+        if choice == GIN.KNOCK_ACTION:
+            return KNOCKS[THEIR_CARDS.index(bot.step(state.child(choice)))]
+        return DISCARDS[THEIR_CARDS.index(choice)]
+
+    def _fresh_bot(self) -> Any:
+        # All that the bot remembers is a knock under way, and ginbot finishes those.
         bot = self._bots[self._state.current_player()]
-        choice = bot.step(self._state)
-        if game.phase is not Phase.DISCARD:
-            return _OUR_DRAWS[choice]
-        knocks = choice == GIN.KNOCK_ACTION
-        if knocks:
-            choice = bot.step(self._state.child(choice))
-        card = THEIR_CARDS.index(choice)
-        if card != game.locked:
-            return KNOCKS[card] if knocks else DISCARDS[card]
-        self.corrected += 1
-        view = seat_view(game, game.turn)
-        return view.best_knock() if view.best_knock() in view.legal else DISCARDS[view.best_discard()[0]]
+        bot.restart()
+        return bot
 
     def watch(self, game: Game, action: Action) -> None:
         """Copy a move that is about to be made in `game`."""
@@ -68,8 +75,6 @@ class SimpleBot:
         self._state = self._blank.clone()
         # OpenSpiel's player 0 always moves first.
         self._deal([*cards_in(game.hands[game.turn]), *cards_in(game.hands[game.dealer]), *game.discards])
-        for bot in self._bots:
-            bot.restart()
 
     def _deal(self, cards: list[Card]) -> None:
         for card in cards:
