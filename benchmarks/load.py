@@ -71,14 +71,7 @@ class Players:
             due += schedule.turn_seconds
 
     def is_current(self) -> bool:
-        steps = self.timeline.steps
-        discards = [
-            index for index, step in enumerate(steps) if step.tap.verb in DISCARDING and step.position
-        ]
-        positions = {onscreen.position(it) for it in (*self.match.hands(), *self.match.channel.messages)}
-        return len(positions) == 1 and all(
-            self.timeline.seen_at(it, PUBLIC) < math.inf for it in discards[-1:]
-        )
+        return len({onscreen.position(it) for it in (*self.match.hands(), *self.match.channel.messages)}) == 1
 
     async def _turn(self, turn_seconds: float) -> None:
         # A draw, Knock and its confirmation at most.
@@ -147,6 +140,19 @@ async def _seat(everyone: list[Players]) -> None:
             await players.look_at_hands()
 
 
+async def _catch_up(place: Venue, everyone: list[Players]) -> int:
+    """Wait while the bot is still at work. Gives the number of tables whose messages do not agree."""
+    traffic, requests, busy_at = place.standin.traffic, -1, time.monotonic()
+    give_up_at = busy_at + PATIENCE_SECONDS + 3 * len(everyone) / SLOWEST_REQUESTS_A_SECOND
+    behind = everyone
+    while behind and time.monotonic() < min(give_up_at, busy_at + PATIENCE_SECONDS):
+        await asyncio.sleep(0.5)
+        if requests != (requests := traffic.limited + traffic.exempt):
+            busy_at = time.monotonic()
+        behind = [it for it in behind if not it.is_current()]
+    return len(behind)
+
+
 async def _play(
     place: Venue, bot: BotProcess, everyone: list[Players], schedule: Schedule
 ) -> dict[str, object]:
@@ -160,8 +166,8 @@ async def _play(
         await asyncio.sleep(schedule.ends_at - time.monotonic())
         seconds = time.monotonic() - schedule.measured_from
         cpu, own_cpu = cpu_seconds(bot.pid) - cpu_before, time.process_time() - own_cpu_before
-    give_up_at = time.monotonic() + PATIENCE_SECONDS + 3 * len(everyone) / SLOWEST_REQUESTS_A_SECOND
-    behind = sum([not await it.match.until(it.is_current, give_up_at - time.monotonic()) for it in everyone])
+    progress("Waiting for the public tables to catch up.")
+    behind = await _catch_up(place, everyone)
     stopped_at = time.monotonic()
     await bot.kill()
 

@@ -31,15 +31,14 @@ class Timeline:
 
     def seen_at(self, index: int, viewer: int) -> float:
         """When a message first showed this step, or a later one in its place. Infinite if it never did."""
-        since = self.steps[index:]
-        return next(
-            (
-                at
-                for at, position in self.sights[viewer]
-                if position and any(step.position == position and step.sent_at <= at for step in since)
-            ),
-            math.inf,
-        )
+        step, tapped = self.steps[index], {it.position for it in self.steps}
+        # A clock can deal the next hand with no tap at all.
+        untapped = {it for at, it in self.sights[step.seat] if at > step.shown_at and it not in tapped}
+        for at, position in self.sights[viewer]:
+            is_later = any(it.position == position and it.sent_at <= at for it in self.steps[index:])
+            if position and at >= step.sent_at and (is_later or position in untapped):
+                return at
+        return math.inf
 
     def is_lost(self, step: Step, stored: Sequence[str]) -> bool:
         """Not answered by Discord's deadline, never shown, or a move that the database does not hold."""

@@ -127,6 +127,8 @@ class Venue:
         terms = Terms(PRESETS["classic"].lasting(MAX_TARGET, None), stake=STAKE, pace=Pace.RELAXED)
         database = await Database.open(self.database_path)
         try:
+            async with database.statement() as session:
+                await session.run("PRAGMA synchronous = OFF")
             for match in matches:
                 tables = Tables(database, lambda: Moment(time.time()), lambda: rng.randbytes(SEED_BYTES))
                 host, guest = (Seat(player.id, player.name) for player in match.players)
