@@ -34,7 +34,7 @@ MERGE_SECONDS = 6
 
 class Delivery:
     def __init__(self, client: discord.Client, tables: Tables, requests_per_second: int) -> None:
-        pacer = Pacer(requests_per_second)
+        pacer = Pacer(requests_per_second, lambda: tables.moment().now)
         self.faults = Faults(client, tables, pacer)
         self.boards: dict[int, Board] = {}
         self._client = client

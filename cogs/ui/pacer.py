@@ -9,6 +9,7 @@ from collections.abc import Callable
 _SLICE_SECONDS = 0.1
 """A second's requests all at once would keep every tap waiting while their pictures were drawn."""
 _SHORTEST_WAIT_SECONDS = 0.02
+_LONGEST_WAIT_SECONDS = 24 * 3600
 
 
 class _Window:
@@ -19,6 +20,8 @@ class _Window:
         self._free_at: deque[float] = deque()
 
     def room(self, now: float) -> int:
+        if self._free_at and self._free_at[-1] > now + self._seconds:
+            self._free_at.clear()  # The clock was set back.
         while self._free_at and self._free_at[0] <= now:
             self._free_at.popleft()
         return self._limit - len(self._free_at)
@@ -31,33 +34,34 @@ class _Window:
 
 
 class Pacer:
-    def __init__(self, requests_per_second: int) -> None:
+    def __init__(self, requests_per_second: int, now: Callable[[], float]) -> None:
         in_a_slice = math.ceil(requests_per_second * _SLICE_SECONDS) + 1
         self._windows = (_Window(requests_per_second, 1), _Window(in_a_slice, _SLICE_SECONDS))
-        self._waiting: dict[asyncio.Future[None], Callable[[], int]] = {}
+        self._now = now
+        self._waiting: dict[asyncio.Task[None], Callable[[], int]] = {}
         self._timer: asyncio.TimerHandle | None = None
 
     async def turn(self, urgency: Callable[[], int]) -> None:
         """Wait until one request may go. The lowest urgency goes first, and it may change meanwhile."""
-        allowed = asyncio.get_running_loop().create_future()
-        self._waiting[allowed] = urgency
+        # A sleep that is cut short, because simcord takes a wait on a bare future for a hang.
+        sleep = asyncio.create_task(asyncio.sleep(_LONGEST_WAIT_SECONDS))
+        self._waiting[sleep] = urgency
         if self._timer is None:
             self._release()
         try:
-            await allowed
+            await asyncio.wait([sleep])
         finally:
-            self._waiting.pop(allowed, None)
+            sleep.cancel()
+            self._waiting.pop(sleep, None)
 
     def _release(self) -> None:
-        loop, self._timer = asyncio.get_running_loop(), None
-        now = loop.time()
+        now, self._timer = self._now(), None
         room = min(window.room(now) for window in self._windows)
-        for allowed, _ in heapq.nsmallest(room, self._waiting.items(), key=lambda it: it[1]()):
-            del self._waiting[allowed]
-            if not allowed.cancelled():
-                allowed.set_result(None)
-                for window in self._windows:
-                    window.take(now)
+        for sleep, _ in heapq.nsmallest(room, self._waiting.items(), key=lambda it: it[1]()):
+            del self._waiting[sleep]
+            sleep.cancel()
+            for window in self._windows:
+                window.take(now)
         if self._waiting:
             wait = max(_SHORTEST_WAIT_SECONDS, *(window.wait(now) for window in self._windows))
-            self._timer = loop.call_later(wait, self._release)
+            self._timer = asyncio.get_running_loop().call_later(wait, self._release)

@@ -7,7 +7,7 @@ async def test_requests_go_a_few_at_a_time_within_the_limit_and_the_urgent_go_fi
     loop, sent = asyncio.get_running_loop(), []
     now = 0.0
     monkeypatch.setattr(loop, "time", lambda: now)
-    pacer = Pacer(45)
+    pacer = Pacer(45, loop.time)
 
     async def send(urgency):
         await pacer.turn(lambda: urgency)
@@ -18,7 +18,7 @@ async def test_requests_go_a_few_at_a_time_within_the_limit_and_the_urgent_go_fi
     tasks[100].cancel()
     for tick in range(4 * 64):
         now = tick / 64
-        for _ in range(3):
+        for _ in range(6):
             await asyncio.sleep(0)
 
     times = [at for at, _ in sent]
@@ -26,3 +26,12 @@ async def test_requests_go_a_few_at_a_time_within_the_limit_and_the_urgent_go_fi
     assert max(sum(start <= at < start + 1 for at in times) for start in times) == 45
     assert max(map(times.count, times)) == 6
     assert [urgency for _, urgency in sent[:17]] == [1] * 6 + [0] * 10 + [1]
+
+
+async def test_a_clock_that_is_set_back_holds_nothing_up():
+    times = [5000.0, 1400.0]
+    pacer = Pacer(1, lambda: times.pop(0))
+    async with asyncio.timeout(60):
+        await pacer.turn(lambda: 0)
+        await pacer.turn(lambda: 0)
+    assert not times
