@@ -80,9 +80,9 @@ def demo(port: int | None, browser: bool) -> None:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         async with running(port) as shown:
             click.echo(f"The demo is at {shown.preview.url}")
-            click.echo(
-                f"You are {MEMBERS[0]}. Switch member at the top of the page to share a game. Ctrl+C stops."
-            )
+            you, host, guest, _ = MEMBERS
+            click.echo(f"You are {you}, playing the computer. Ctrl+C stops.")
+            click.echo(f"For a shared game, switch to {host} and send /gin play, then Join as {guest}.")
             if browser and _has_desktop():
                 webbrowser.open(shown.preview.url)
             await shown.preview.wait_closed()

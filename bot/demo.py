@@ -32,9 +32,13 @@ async def running(
     """A server whose first member is seated against the computer. A `seed` fixes every game's cards."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with tempfile.TemporaryDirectory(prefix="ginbot-demo-") as folder:
-        # The page redraws only after a click, so the demo has no clocks, and no other settings of the host's.
+        # The page redraws only after a click, so nothing here waits on time. The host's settings stay out.
         settings = Settings.model_construct(
-            discord_token=SecretStr("demo"), database_path=Path(folder, "demo.db"), clocks=False, **overrides
+            discord_token=SecretStr("demo"),
+            database_path=Path(folder, "demo.db"),
+            clocks=False,
+            requests_per_second=100_000,
+            **overrides,
         )
         bot = create_bot(settings)
         try:

@@ -87,7 +87,10 @@ class Gate:
         return "done", ""
 
     def _allows(self, user_id: int) -> bool:
-        now = self._tables.moment().now
+        moment = self._tables.moment()
+        if not moment.clocks:
+            return True  # The demo's time stands still, so an allowance would never come back.
+        now = moment.now
         while self._rested_at and next(iter(self._rested_at.values())) <= now:
             self._rested_at.popitem(last=False)
         rested_at = max(self._rested_at.get(user_id, now), now) + 1 / REFILL_PER_SECOND

@@ -9,9 +9,11 @@ import pytest
 from click.testing import CliRunner
 from playwright.async_api import expect
 
-from bot import cli
+from bot import cli, demo
+from bot.store.table import Status
+from cogs.ui import gate
 from tests.browser import CHROMIUM, visit
-from tests.club import seed
+from tests.club import Club, seed, text
 
 
 @pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
@@ -26,21 +28,29 @@ async def test_a_hand_is_played_in_a_real_browser(bugs):
         assert visitor.tables.live[1].game.deal == 2
 
 
+async def test_two_members_share_a_game_and_nobody_is_slowed_for_looking_around(bugs):
+    async with demo.running(seed=seed(5)) as running:
+        club = Club(running.env, path=None)
+        assert (await club.play(await club.start(hands=3))).table.status is Status.FINISHED
+        for _ in range(gate.BURST + 1):
+            assert "Slow down" not in text(await club.slash(club.south, "chips balance"))
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="there is no Ctrl+C to send")
 async def test_the_demo_prints_its_address_ignores_the_hosts_settings_and_stops(tmp_path):
     (tmp_path / ".env").write_text("DATABASE_PATH=real.db\nHEALTH_PORT=nonsense\n")
     command = (sys.executable, "-m", "bot", "demo", "--no-browser")
-    demo = await asyncio.create_subprocess_exec(*command, cwd=tmp_path, stdout=asyncio.subprocess.PIPE)
+    process = await asyncio.create_subprocess_exec(*command, cwd=tmp_path, stdout=asyncio.subprocess.PIPE)
     try:
-        address = (await asyncio.wait_for(demo.stdout.readline(), 60)).decode().split()[-1]
+        address = (await asyncio.wait_for(process.stdout.readline(), 60)).decode().split()[-1]
         assert address.startswith("http://127.0.0.1:")
         async with aiohttp.ClientSession() as session, session.get(address) as page:
             assert page.status == 200
-        demo.send_signal(signal.SIGTERM)
-        assert await asyncio.wait_for(demo.wait(), 60) == 0
+        process.send_signal(signal.SIGTERM)
+        assert await asyncio.wait_for(process.wait(), 60) == 0
     finally:
-        if demo.returncode is None:
-            demo.kill()
+        if process.returncode is None:
+            process.kill()
     assert [path.name for path in tmp_path.iterdir()] == [".env"]
 
 
