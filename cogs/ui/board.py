@@ -1,10 +1,14 @@
 """One table's messages: what each should show now, and where it belongs."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from discord import Interaction
+from msgspec import structs
 
+from bot.store import people
+from bot.store.database import Database, StorageUnavailable
 from bot.store.people import Preferences
 from bot.store.table import Sitting, Table
 from cogs.ui import permissions
@@ -78,6 +82,12 @@ class Board:
     @property
     def shows_pictures(self) -> bool:
         return self.granted.attach_files and not self.is_denied("Attach Files")
+
+    async def remember(self, database: Database, user_id: int, **changes: object) -> None:
+        """Note what was learned of someone's DMs. It holds for this table even if it cannot be stored."""
+        self.preferences[user_id] = structs.replace(self.preferences[user_id], **changes)
+        with suppress(StorageUnavailable):
+            await people.change(database, user_id, **changes)
 
     def has_closed_dms(self, user_id: int) -> bool:
         closed_at = self.preferences[user_id].dm_closed_at

@@ -195,6 +195,8 @@ class Courier:
         sent = await channel.send(nonce=_nonce(board, slot), **for_sending(wanted))
         slot.maybe_posted = False
         await self.adopt(board, slot, Copy(sent.id, channel_id, deal), shown, slot.writes)
+        if board.goes_by_dm(slot) and board.preferences[slot.user_id].dm_closed_at is not None:
+            await board.remember(self._database, slot.user_id, dm_closed_at=None)
         if slot.purpose is Purpose.TABLE:
             for other in board.all_slots():
                 if board.is_buried(other):
@@ -206,9 +208,7 @@ class Courier:
         if known := board.preferences[slot.user_id].dm_channel_id:
             return known
         channel = await self._client.create_dm(discord.Object(slot.user_id))
-        with suppress(StorageUnavailable):
-            changed = await people.change(self._database, slot.user_id, dm_channel_id=channel.id)
-            board.preferences[slot.user_id] = changed
+        await board.remember(self._database, slot.user_id, dm_channel_id=channel.id)
         await self._pacer.turn(lambda: slot.urgency)
         return channel.id
 

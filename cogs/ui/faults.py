@@ -6,11 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import discord
-from msgspec.structs import replace
 
 from bot.engine.errors import Refusal
-from bot.store import people
-from bot.store.database import StorageUnavailable
 from bot.store.table import Closure, Departure, Place, Status
 from bot.tables import turns
 from bot.tables.service import Tables
@@ -110,7 +107,7 @@ class Faults:
         return True
 
     async def _mend_dm(self, board: Board, slot: Slot, error: discord.HTTPException) -> bool:
-        user_id, guild_id = slot.user_id, board.table.place.guild_id
+        user_id, guild_id, database = slot.user_id, board.table.place.guild_id, self._tables.database
         if error.status != 403 and error.code not in (_UNKNOWN_CHANNEL, 50007, 50278):
             return False
         slot.copy = None
@@ -118,23 +115,19 @@ class Faults:
             await self.close_table(board.table.id, Closure.CHANNEL_GONE)
             return not board.table.is_live
         if error.code == _UNKNOWN_CHANNEL:
-            await self._remember(board, user_id, dm_channel_id=None)
+            await board.remember(database, user_id, dm_channel_id=None)
         elif not guild_id:
             # A game in the DM itself goes on without reminders: every tap can still be answered.
-            await self._remember(board, user_id, dm_closed_at=board.now())
+            await board.remember(database, user_id, dm_closed_at=board.now())
         elif board.by_dm(user_id):
-            await self._remember(board, user_id, dm_closed_at=board.now())
+            is_news = board.preferences[user_id].dm_closed_at is None
+            await board.remember(database, user_id, dm_closed_at=board.now())
             if await self.find(guild_id, user_id) is Presence.GONE:
                 with suppress(Refusal):
                     await self._tables.change(board.table.id, turns.forfeit, user_id, Departure.LEFT_SERVER)
-            else:
+            elif is_news:
                 await self._tell_dms_are_closed(board, user_id)
         return True
-
-    async def _remember(self, board: Board, user_id: int, **changes: object) -> None:
-        board.preferences[user_id] = replace(board.preferences[user_id], **changes)
-        with suppress(StorageUnavailable):
-            await people.change(self._tables.database, user_id, **changes)
 
     async def _tell_dms_are_closed(self, board: Board, user_id: int) -> None:
         if interaction := board.token_of(user_id):

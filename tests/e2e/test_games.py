@@ -4,7 +4,9 @@ import pytest
 
 from bot.engine import PRESETS, split_pot
 from bot.engine.state import Phase
+from bot.settings import Settings
 from bot.store.table import Status
+from cogs.ui.board import DMS_CLOSED_SECONDS
 from tests.club import buttons, text
 
 
@@ -57,6 +59,29 @@ async def test_with_dms_closed_a_player_is_told_once_and_plays_in_the_channel(cl
         path = f"/channels/{member.user.dm_channel.id}/messages"
         assert sum(request.path == path for request in club.env.http_requests) == 1
         assert "Resign" in buttons(club.hand(member))
+
+
+async def test_closed_dms_are_tried_again_after_a_day_but_mentioned_only_when_they_close(club):
+    async def times_told_after_a_game(closed):
+        await club.env.advance_time(DMS_CLOSED_SECONDS + 1)
+        if closed:
+            path = f"/channels/{club.south.user.dm_channel.id}/messages"
+            club.env.inject_error("POST", path, status=403, code=50007, times=1)
+        await club.start()
+        await club.resign(club.west)
+        return sum("can't send you DMs" in text(it) for it in club.messages(viewer=club.south))
+
+    assert [await times_told_after_a_game(closed) for closed in (True, True, False, True)] == [1, 1, 1, 2]
+
+
+async def test_a_game_is_played_on_the_default_settings(club):
+    paced = ("requests_per_second", "computer_pause_seconds")
+    await club.restart(**{name: Settings.model_fields[name].default for name in paced})
+    table_id = await club.start(seats=4, hands=2)
+    assert (await club.play(table_id)).table.status is Status.FINISHED
+    await club.start(seats=4)
+    await club.env.advance_time(3600)
+    assert not club.tables.live
 
 
 @pytest.mark.parametrize("level", ["easy", "normal", "expert"])
