@@ -9,7 +9,7 @@ from bot.store import boards, careers, hashes, ratings, removals, rivalries
 from bot.store.boards import Board
 from bot.store.database import Session
 from bot.store.days import day_of
-from bot.store.ratings import Skill
+from bot.store.ratings import FIRST_RATING, Skill
 from bot.store.scores import Scores
 from bot.store.table import Table, Unrated
 
@@ -79,13 +79,15 @@ async def _add_to_careers(session: Session, table: Table, game: Game, now: float
         new = replace(old.after(game, index, net_chips), name=seat.name)
         if skill := skills.get(index):
             new = replace(new, skill=skill, rated_games=old.rated_games + (table.unrated is None))
-            gains = {Board.RATING: skill.rating - old.skill.rating}
+            # A leaver who is not listed yet stays off the board, and brings the loss to their first listing.
+            gains = {Board.RATING: skill.rating - (old.skill.rating if old.rated_games else FIRST_RATING)}
             if table.unrated is None:
                 gains[Board.WINS] = new.wins - old.wins
                 gains[Board.GINS] = new.gins - old.gins
                 gains[Board.CHIPS] = net_chips
-            await boards.add(session, guild_id, user_id, gains, now)
-            table = table.with_seat(index, rating=skill.rating, rating_change=gains[Board.RATING])
+            if new.rated_games:
+                await boards.add(session, guild_id, user_id, gains, now)
+            table = table.with_seat(index, rating=skill.rating, rating_change=skill.rating - old.skill.rating)
         await careers.save(session, guild_id, user_id, new)
     return table
 

@@ -72,13 +72,12 @@ async def test_another_server_has_boards_of_its_own(club, two_pages):
     assert "Nobody" in text(await club.tap_id(south, empty, buttons(two_pages)["Next"]))
 
 
-async def test_twenty_instant_resignations_put_nobody_else_on_a_board(club):
+async def test_twenty_instant_resignations_put_nobody_on_a_board(club):
     for _ in range(20):
         await beat(club, club.south, club.west, after_turns=0, stake=10)
         assert "Unrated" in text(club.table_message())
         await club.env.advance_time(5)
-    assert "Your rank, **South**: not ranked" in await board(club, club.south)
-    for by in ("wins", "chips", "gins"):
+    for by in ("rating", "wins", "chips", "gins"):
         assert "Nobody" in await board(club, club.south, by=by)
     assert await club.chips(club.west) == 800
 

@@ -115,10 +115,16 @@ async def test_twenty_instant_resignations_cost_the_leaver_and_help_nobody(room)
         room.now += DAY / 4
         await room.beat(ANN, BOB, after_turns=0, stake=20)
     room.now -= 5 * DAY
-    after = await every_board(room)
-    assert after[Board.RATING, Period.ALL].pop(BOB) < 1421
-    assert after == before
+    assert await every_board(room) == before
+    assert (await room.career(BOB)).skill.rating < 1421
     assert (await room.chips(ANN), await room.chips(BOB)) == (1400, 600)
+
+
+async def test_early_forfeits_before_and_after_a_first_rated_game_all_reach_the_board(room):
+    for after_turns in (0, 6, 0):
+        table = (await room.beat(ANN, BOB, after_turns=after_turns)).table
+        assert table.seats[table.seat_of(BOB)].rating_change in range(-80, -30)
+    assert (await room.board())[BOB] == table.seats[table.seat_of(BOB)].rating
 
 
 @pytest.mark.parametrize(("turns_played", "unrated"), [(5, Unrated.EARLY_FORFEIT), (6, None)])
@@ -128,14 +134,14 @@ async def test_a_forfeit_counts_once_both_have_had_three_turns(room, leaver, tur
     table = (await room.resign(sitting, leaver)).table
     assert table.unrated is unrated
     assert table.seats[table.seat_of(leaver)].rating_change == -79
-    assert len(await room.board()) == (1 if unrated else 2)
+    assert len(await room.board()) == (0 if unrated else 2)
 
 
 async def test_an_early_forfeit_at_a_table_of_four_costs_as_much_as_coming_last(room):
     sitting = await room.resign(await room.start(ANN, BOB, CAT, DAN, stake=10), CAT)
     assert (await play_out(room.tables, sitting)).table.unrated is Unrated.EARLY_FORFEIT
-    assert await room.board() == {CAT: ratings.after_game([Skill()] * 4, [1, 2, 3, 4])[3].rating}
-    assert await room.board(Board.CHIPS) == {}
+    assert (await room.career(CAT)).skill.rating == ratings.after_game([Skill()] * 4, [1, 2, 3, 4])[3].rating
+    assert not any((await every_board(room)).values())
 
 
 async def test_an_abandoned_game_counts_for_nothing(room):
