@@ -103,6 +103,9 @@ def resume(sitting: Sitting, moment: Moment, user_id: int) -> Sitting:
 
 
 def closed(sitting: Sitting, moment: Moment, closure: Closure) -> Sitting:
+    if sitting.game and not sitting.game.moves:
+        # With no move to replay, it is stored as a lobby that never started. Memory must agree.
+        sitting = replace(sitting, game=None)
     return _ended(sitting.changed(closure=closure), moment, Status.CLOSED)
 
 
