@@ -13,7 +13,7 @@ from bot.engine.state import Phase
 from bot.players import Level
 from bot.store import games, houses, messages
 from bot.store.database import Database, StorageUnavailable
-from bot.store.table import Place, Seat, Sitting, Table, Terms
+from bot.store.table import Departure, Place, Seat, Sitting, Table, Terms
 from bot.tables import clocks, house, lobby, settlement
 from bot.tables.clocks import Moment
 
@@ -113,9 +113,17 @@ class Tables:
             raise Refusal("Only this game's players can ask for a rematch. Try `/gin play`.")
         async with self._seating:
             for sitting in self.live.values():
-                if sitting.table.rematch_of == table.id:
-                    return await self._join(sitting.table.id, person)
-            others = [user_id for user_id in table.user_ids if user_id != person.user_id]
+                if sitting.table.rematch_of != table.id:
+                    continue
+                if sitting.game and person.user_id in sitting.table.user_ids:
+                    raise Refusal("The rematch has started, and you are in it. `/gin hand` shows your cards.")
+                return await self._join(sitting.table.id, person)
+            # The seat of someone who has left the server is open to anyone.
+            others = [
+                seat.user_id
+                for seat in table.seats
+                if seat.user_id and seat.user_id != person.user_id and seat.departure != Departure.LEFT_SERVER
+            ]
             computers = [Level(seat.level) for seat in table.seats if seat.level]
             terms = Terms(table.terms.rules, len(table.seats), table.terms.stake, table.terms.pace)
             return await self._open(table.place, terms, person, others, computers, rematch_of=table.id)
@@ -184,6 +192,8 @@ class Tables:
         if any(sitting.table.place.channel_id == place.channel_id for sitting in seated):
             raise Refusal(
                 "You already have a seat at a table here. Find it with `/gin table`, or use another channel."
+                if place.guild_id
+                else "You already have a game here. Find it with `/gin hand`, or end it with `/gin resign`."
             )
         if len(seated) >= MAX_TABLES_EACH:
             raise Refusal(f"You are at {MAX_TABLES_EACH} tables already. Finish or leave one first.")

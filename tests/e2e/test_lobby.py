@@ -4,7 +4,8 @@ import discord
 import pytest
 
 from bot.engine.deck import seed_hash
-from bot.store.table import Closure, Pace
+from bot.store.table import Closure, Departure, Pace
+from bot.tables import turns
 from tests.club import buttons, refusal, seed, text
 
 
@@ -142,11 +143,21 @@ async def test_a_rematch_keeps_the_terms_and_stakes_only_those_who_accept(club):
     await club.tap(club.north, lobby, "Join")
     await club.tap(club.south, club.dms(club.south)[0], "Rematch")
 
+    assert "you are in it" in refusal(await club.tap(club.west, club.dms(club.west)[0], "Rematch"))
+
     new = club.tables.live[2]
     assert new.game and new.seed != old.seed
     assert new.table.terms == old.table.terms and new.table.terms.pace is Pace.RELAXED
     assert [await club.chips(member) for member in club.members] == [*(it - 100 for it in chips[:3]), 1000]
     assert sum("My hand" in buttons(message) for message in club.messages()) == 1
+
+
+async def test_a_rematch_keeps_no_seat_for_someone_who_left_the_server(club):
+    await club.tables.change(await club.start(), turns.forfeit, club.west.id, Departure.LEFT_SERVER)
+    await club.env.settle()
+    lobby = await club.tap(club.south, club.table_message(), "Rematch")
+    await club.tap(club.north, lobby, "Join")
+    assert club.tables.live[2].table.user_ids == [club.south.id, club.north.id]
 
 
 async def test_a_rematch_asked_for_by_dm_is_posted_in_the_channel(club):
