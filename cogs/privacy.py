@@ -76,12 +76,15 @@ class Privacy(Cog):
 
     @Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await removals.note(self.database, guild.id, self.now)
+        # The next sweep makes up for a note that cannot be stored, here and below.
+        with suppress(StorageUnavailable):
+            await removals.note(self.database, guild.id, self.now)
         await self._set_alarm()
 
     @Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await removals.cancel(self.database, guild.id)
+        with suppress(StorageUnavailable):
+            await removals.cancel(self.database, guild.id)
 
     @Cog.listener()
     async def on_ready(self) -> None:

@@ -87,7 +87,11 @@ class Records(Cog):
             self.database.reader, interaction.guild_id or 0, user_id, number
         )
         if not table_ids:
-            return screen("You have not finished a game here yet. Start one with `/gin play` or `/gin solo`.")
+            return screen(
+                "You have not finished a game here yet. Start one with `/gin play` or `/gin solo`."
+                if interaction.guild_id
+                else "You have not finished a `/gin solo` here yet. For a server's games, ask in that server."
+            )
         entries: list[str | Beside] = []
         for table_id in table_ids:
             try:
@@ -117,7 +121,7 @@ def stats_screen(found: Stats, name: str) -> Screen:
             f"lowest {min(ratings):,}, highest {max(ratings):,}."
         )
         chart = Picture(rating_chart, (ratings,), trend)
-    nothing = "No games against people here yet. `/gin play` opens a table, and `/gin solo` is for practice."
+    nothing = "No games against people here yet. Each server keeps its own, from `/gin play`."
     return screen(
         f"### {text.plain(name)}",
         _career(career, has_rating=bool(ratings)) if career.games else nothing,

@@ -79,6 +79,8 @@ def not_seated(tables: Tables, interaction: Interaction) -> Refusal:
     ]
     if elsewhere:
         return Refusal(f"You have no seat in this channel. Your game is in {listing(elsewhere)}.")
+    if interaction.guild_id is None:
+        return Refusal("You are not at a table. Try `/gin solo` here, or `/gin play` in a server.")
     return Refusal("You are not at a table here. Open one with `/gin play`, or try `/gin solo`.")
 
 

@@ -67,7 +67,3 @@ def label(card: Card) -> str:
 def spoken(card: Card) -> str:
     """As read aloud: `seven of hearts`."""
     return f"{RANK_NAMES[rank_of(card)]} of {SUIT_NAMES[suit_of(card)]}"
-
-
-def format_hand(hand: Hand) -> str:
-    return " ".join(map(code, cards_in(hand)))

@@ -56,7 +56,7 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             ("number of seats", self.max_seats, 2, 4),
             ("knock limit", self.knock_limit, 0, MAX_KNOCK_LIMIT),
             ("gin bonus", self.gin_bonus, 0, MAX_BONUS),
-            ("big gin bonus", self.big_gin_bonus, self.gin_bonus, MAX_BONUS),
+            ("big gin bonus", self.big_gin_bonus, 0, MAX_BONUS),
             ("undercut bonus", self.undercut_bonus, 0, MAX_BONUS),
             ("game bonus", self.game_bonus, 0, MAX_BONUS),
             ("hand bonus", self.hand_bonus, 0, MAX_BONUS),
@@ -65,6 +65,11 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         ):
             if value is not None and not least <= value <= most:
                 raise UnplayableRules(f"The {what} must be from {least} to {most}, not {value}.")
+        if self.big_gin_bonus is not None and self.big_gin_bonus < self.gin_bonus:
+            raise UnplayableRules(
+                f"Big gin ({self.big_gin_bonus}) would be worth less than gin ({self.gin_bonus}). "
+                f"Set `big_gin_bonus` to {self.gin_bonus} or more."
+            )
         if self.upcard_sets_limit and self.knock_limit > 10:
             raise UnplayableRules("The first upcard sets the knock limit here, so it cannot be over 10.")
         if self.scoring is Scoring.PENALTIES and (self.game_bonus or self.hand_bonus):

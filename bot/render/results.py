@@ -15,7 +15,7 @@ from bot.store.table import Closure, Table, Unrated
 
 UNRATED = {
     Unrated.COMPUTER: "Unrated: a computer is playing.",
-    Unrated.REPEATED: "Unrated: these players have had five rated games together today.",
+    Unrated.REPEATED: "Unrated: these players have already started five games together today.",
     Unrated.EARLY_FORFEIT: "Unrated: a forfeit before everyone had three turns costs only the leaver.",
 }
 

@@ -97,9 +97,9 @@ def _end(rules: Rules) -> list[str | None]:
     return [
         f"The game ends **{when}**, and the **{best}** total wins.",
         f"It also ends after {MAX_VOID_HANDS} void hands in a row, or {MAX_DEALS} deals.",
-        f"Then the winner adds {rules.game_bonus} ({2 * rules.game_bonus} if the loser won no hand), "
-        f"and everyone adds {rules.hand_bonus} for each hand won."
-        if rules.game_bonus or rules.hand_bonus
+        f"Then the winner adds {rules.game_bonus} ({2 * rules.game_bonus} if the loser won no hand)."
+        if rules.game_bonus
         else None,
+        f"At the end everyone adds {rules.hand_bonus} for each hand won." if rules.hand_bonus else None,
         f"Losers within {CLOSE_MARGIN} points share a quarter of any pot. The winner takes the rest.",
     ]

@@ -40,7 +40,7 @@ async def test_a_default_for_two_gives_way_to_party_at_a_bigger_table(club):
     ("options", "reason"),
     [
         ({"knock_limit": -1}, "knock limit must be from 0 to 30"),
-        ({"gin_bonus": 50}, "big gin bonus must be from 50"),
+        ({"gin_bonus": 50}, "Set `big_gin_bonus` to 50"),
         ({"target": 0}, "target must be from 1"),
         ({"hands": 3, "target": 100}, "not both"),
         ({"base": "party", "game_bonus": 100}, "lowest total wins"),

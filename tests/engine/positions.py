@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine import PRESETS, parse_hand
 from bot.engine.actions import BIG_GIN, DISCARDS, KNOCKS, PASS, STOCK, TAKE, parse_action
-from bot.engine.cards import DECK, cards_in
+from bot.engine.cards import DECK, cards_in, code
 from bot.engine.legality import legal_actions
 from bot.engine.play import apply, new_game
 from bot.engine.reading import parse_card
@@ -99,3 +99,7 @@ def eager_action(game, rng):
 def every_card(game):
     held = [card for hand in game.hands for card in cards_in(hand)]
     return sorted([*held, *game.stock, *game.discards, *([] if game.face_down is None else [game.face_down])])
+
+
+def format_hand(hand):
+    return " ".join(map(code, cards_in(hand)))

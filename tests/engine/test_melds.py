@@ -5,11 +5,12 @@ from pathlib import Path
 import pytest
 
 from bot.engine import deadwood, parse_hand
-from bot.engine.cards import code, format_hand, hand_of
+from bot.engine.cards import code, hand_of
 from bot.engine.melds import arrange, defend
 from bot.engine.solver import best_discard
 from tests.engine import brute_force
 from tests.engine.brute_force import cards_of
+from tests.engine.positions import format_hand
 
 CASES = Path(__file__).parents[1] / "data" / "deadwood.jsonl"
 

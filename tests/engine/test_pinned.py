@@ -7,10 +7,10 @@ import msgspec
 
 from bot.engine import PRESETS, Rules
 from bot.engine.actions import parse_move
-from bot.engine.cards import code, format_hand
+from bot.engine.cards import code
 from bot.engine.deck import seed_hash, shuffled
 from bot.engine.play import new_game, replay
-from tests.engine.positions import idle_turn
+from tests.engine.positions import format_hand, idle_turn
 
 SEED = bytes(range(32))
 

@@ -4,9 +4,10 @@ import pytest
 
 from bot.engine import parse_hand
 from bot.engine.actions import DISCARDS, KNOCKS, Action, Move, Verb, parse_move
-from bot.engine.cards import DECK, code, format_hand, label, spoken
+from bot.engine.cards import DECK, code, label, spoken
 from bot.engine.errors import IllegalMove, UnreadableCard
 from bot.engine.reading import parse_card
+from tests.engine.positions import format_hand
 
 FORMS = {
     "7h": [
