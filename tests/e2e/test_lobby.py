@@ -4,8 +4,7 @@ import discord
 import pytest
 
 from bot.engine.deck import seed_hash
-from bot.store.table import Closure, Departure, Pace
-from bot.tables import turns
+from bot.store.table import Closure, Pace
 from tests.club import buttons, refusal, seed, text
 
 
@@ -153,11 +152,13 @@ async def test_a_rematch_keeps_the_terms_and_stakes_only_those_who_accept(club):
 
 
 async def test_a_rematch_keeps_no_seat_for_someone_who_left_the_server(club):
-    await club.tables.change(await club.start(), turns.forfeit, club.west.id, Departure.LEFT_SERVER)
-    await club.env.settle()
-    lobby = await club.tap(club.south, club.table_message(), "Rematch")
+    leaver = club.mover(await club.start())
+    stayer = club.west if leaver is club.south else club.south
+    club.guild.remove_member(leaver)
+    await club.env.advance_time(121)
+    lobby = await club.tap(stayer, club.table_message(), "Rematch")
     await club.tap(club.north, lobby, "Join")
-    assert club.tables.live[2].table.user_ids == [club.south.id, club.north.id]
+    assert club.tables.live[2].table.user_ids == [stayer.id, club.north.id]
 
 
 async def test_a_rematch_asked_for_by_dm_is_posted_in_the_channel(club):
