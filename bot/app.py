@@ -1,6 +1,7 @@
 """Put the bot together, and run it until it is told to stop."""
 
 import asyncio
+import gc
 import hashlib
 import json
 import logging
@@ -33,6 +34,7 @@ __all__ = ["create_bot"]
 log = logging.getLogger(__name__)
 
 GATEWAY_CLOSE_SECONDS = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 5000
 _AUTHENTICATION_FAILED = 4004
 _REJECTED = "Discord rejected DISCORD_TOKEN: reset it on your application's Bot page and use the new one."
 
@@ -132,6 +134,9 @@ async def run(settings: Settings, announce: Callable[[str], None]) -> None:
         handler.addFilter(monitoring.without_error_text)
     # The bot has no use for voice, so its libraries being absent is no news.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    # A full collection stalls every table, so make them rare, and leave the imported code out of them.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     bot = create_bot(settings)
     try:
         await bot.login(token)

@@ -20,6 +20,11 @@ from bot.engine.errors import Refusal
 from bot.settings import load_settings
 from bot.store import schema
 
+if sys.platform == "win32":
+    from asyncio import run as run_loop
+else:
+    from uvloop import run as run_loop
+
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
@@ -59,7 +64,7 @@ def run() -> None:
     try:
         schema.prepare(path)
         with suppress(KeyboardInterrupt):
-            asyncio.run(app.run(settings, click.echo))
+            run_loop(app.run(settings, click.echo))
     finally:
         lock.release()
 

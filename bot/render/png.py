@@ -1,17 +1,17 @@
 """Write a paletted PNG from strips that are compressed apart, so that one that recurs is compressed once."""
 
 import struct
-import zlib
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from PIL import Image
+from zlib_ng import zlib_ng as zlib
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _ZLIB_HEADER, _LAST_BLOCK = b"\x78\x01", b"\x03\x00"
 _ADLER_MODULUS = 65521
-_LEVEL = 3
-"""The fastest that keeps every hand well under 20 kB."""
+_LEVEL = 2
+"""The fastest that keeps every hand under 20 kB. The standard zlib takes twice as long for that size."""
 
 
 class Strip(NamedTuple):

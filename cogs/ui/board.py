@@ -38,6 +38,7 @@ class Board:
         self.granted = permissions.INVITE
         self.recovered = False
         self._denied_until: dict[str, float] = {}
+        self._last_drawn: dict[int, tuple[object, Screen]] = {}
         self.now = now
 
     @property
@@ -112,7 +113,7 @@ class Board:
         """What a slot should show. `None` means no message at all."""
         table = self.table
         if slot.purpose is Purpose.TABLE:
-            shown = table_screen(table, self.sitting.public_view())
+            shown = self._drawn(slot, table_screen, table, self.sitting.public_view())
             shown = replace(shown, pings=()) if slot.last_message_id else shown
             if self.shows_pictures:
                 return shown
@@ -124,7 +125,7 @@ class Board:
         if (view := self.sitting.view_for(slot.user_id)) is None:
             return closed_screen(table) if table.closure else None
         chosen, missing = self.preferences[slot.user_id], self.missing_permission
-        shown = draw(table, view, chosen)
+        shown = self._drawn(slot, draw, table, view, chosen)
         if missing and table.is_live:
             note = (
                 note
@@ -165,6 +166,13 @@ class Board:
             public = self.slot(Purpose.TABLE).copy
             return public is not None and slot.copy.deal < public.deal
         return False
+
+    def _drawn(self, slot: Slot, draw: Callable[..., Screen], *facts: object) -> Screen:
+        """A slot is looked at several times for each change, and a screen depends on its facts alone."""
+        known = self._last_drawn.get(slot.user_id)
+        if known is None or known[0] != (draw, facts):
+            known = self._last_drawn[slot.user_id] = (draw, facts), draw(*facts)
+        return known[1]
 
     def _is_playing(self, user_id: int) -> bool:
         return self.table.is_live and self.table.seat_of(user_id) in self.table.people

@@ -35,3 +35,27 @@ async def test_a_clock_that_is_set_back_holds_nothing_up():
         await pacer.turn(lambda: 0)
         await pacer.turn(lambda: 0)
     assert not times
+
+
+async def test_a_busy_loop_is_given_one_request_at_a_time_and_the_rest_follow_when_it_is_free(monkeypatch):
+    loop, sent = asyncio.get_running_loop(), []
+    now = 0.0
+    monkeypatch.setattr(loop, "time", lambda: now)
+    pacer = Pacer(45, loop.time)
+
+    async def send():
+        await pacer.turn(lambda: 0)
+        sent.append(now)
+
+    async def pass_time(steps, seconds):
+        nonlocal now
+        for _ in range(steps):
+            for _ in range(6):
+                await asyncio.sleep(0)
+            now += seconds
+
+    tasks = [asyncio.create_task(send()) for _ in range(50)]
+    await pass_time(5, 1 / 4)
+    assert sent == [0] * 6 + [0.25, 0.5, 0.75, 1]
+    await pass_time(64, 1 / 64)
+    assert all(task.done() for task in tasks)
