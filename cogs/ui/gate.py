@@ -47,6 +47,8 @@ class Gate:
         finally:
             self._answering.remove(answered)
             answered.set_result(None)
+            # It may be kept for its token, and its message's many objects would slow garbage collection.
+            interaction.message = None
         self._outcomes.labels(outcome).inc()
         self._seconds.observe(time.perf_counter() - started)
 
