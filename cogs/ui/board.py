@@ -37,6 +37,8 @@ class Board:
         """Players whose DMs are closed and who could not be told privately."""
         self.granted = permissions.INVITE
         self.recovered = False
+        self.is_unchecked = False
+        """Recovered, and its messages have not all been sent for redrawing since."""
         self._denied_until: dict[str, float] = {}
         self._last_drawn: dict[int, tuple[object, Screen]] = {}
         self.now = now
@@ -144,7 +146,9 @@ class Board:
             return False
         if slot.purpose is Purpose.DM_HAND:
             return self.by_dm(slot.user_id) and self._is_playing(slot.user_id)
-        if slot.purpose is Purpose.TABLE and not self.table.is_live and self.sitting.game is None:
+        # An answer has no nonce, so a lobby may have been shown just before a crash. A tap on it is adopted.
+        may_be_up = self.recovered and not slot.last_message_id
+        if slot.purpose is Purpose.TABLE and not self.sitting.game and (may_be_up or not self.table.is_live):
             return False
         return self.goes_by_dm(slot) or self.missing_permission is None
 

@@ -46,7 +46,7 @@ class Delivery:
         """Pick up the messages that the last process left. `catch_up` redraws them."""
         for sitting in sittings:
             self.boards[sitting.table.id] = board = self._new_board(sitting)
-            board.recovered = True
+            board.recovered = board.is_unchecked = True
         for posted in await messages.oldest_first(self._tables.database.reader):
             if posted.table_id in self.boards:
                 slot = self.boards[posted.table_id].slot(Purpose(posted.purpose), posted.user_id)
@@ -181,14 +181,14 @@ class Delivery:
         board.granted = (
             discord.Permissions.none() if gone else permissions.granted(self._client, board.table.place)
         )
-        slots = board.all_slots()
+        slots, board.is_unchecked = board.all_slots(), False
         for slot in slots:
             self._courier.poke(board, slot, after_seconds=after_seconds, catching_up=catching_up)
         if not slots:
             self._courier.alarms.start(partial(self._drop_if_done, board))
 
     async def _drop_if_done(self, board: Board) -> None:
-        if board.table.is_live:
+        if board.table.is_live or board.is_unchecked:
             return
         busy = (it.working or it.holds or self._courier.alarms.is_set(it) for it in board.slots.values())
         if not any(busy) and board.table.id in self.boards:

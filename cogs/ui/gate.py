@@ -42,7 +42,8 @@ class Gate:
             async with replies.in_time(interaction):
                 outcome, message = await self._attempt(interaction.user.id, handler, is_move)
                 if message:
-                    with suppress(*DISCORD_FAILURES):
+                    # aiohttp raises RuntimeError once the bot has closed its session.
+                    with suppress(*DISCORD_FAILURES, *([RuntimeError] if self._closed else [])):
                         await replies.private(interaction, message)
         finally:
             self._answering.remove(answered)
