@@ -121,15 +121,19 @@ def create_bot(settings: Settings) -> GinBot:
     return GinBot(settings)
 
 
+def cancel_on_signal() -> None:
+    """SIGTERM or Ctrl+C cancels the current task, once: a shutdown cut short would hang on the database."""
+    task = asyncio.current_task()
+    assert task
+    with suppress(NotImplementedError):  # Windows has no such handlers, and asyncio's own takes Ctrl+C.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+
+
 async def run(settings: Settings, announce: Callable[[str], None]) -> None:
     """Serve until SIGTERM or Ctrl+C."""
-    token, task = settings.token(), asyncio.current_task()
-    assert task
-    with suppress(NotImplementedError):  # Windows has no SIGTERM to handle.
-        # A second signal must not cut the shutdown short.
-        asyncio.get_running_loop().add_signal_handler(
-            signal.SIGTERM, lambda: task.cancelling() or task.cancel()
-        )
+    token = settings.token()
+    cancel_on_signal()
     for handler in logging.getLogger().handlers:
         handler.addFilter(monitoring.without_error_text)
     # The bot has no use for voice, so its libraries being absent is no news.

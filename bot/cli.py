@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import signal
 import sys
 import webbrowser
 from contextlib import suppress
@@ -76,13 +75,11 @@ def demo(port: int | None, browser: bool) -> None:
     """Play in a browser, with no token and no network."""
     if not all(find_spec(module) for module in ("simcord", "linkify_it", "regex")):
         raise Refusal('The demo needs its extra: run  pip install "simcord[preview]==3.2.1"  and try again.')
+    from bot.app import cancel_on_signal
     from bot.demo import MEMBERS, running
 
     async def serve() -> None:
-        task = asyncio.current_task()
-        assert task
-        with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        cancel_on_signal()
         async with running(port) as shown:
             click.echo(f"The demo is at {shown.preview.url}")
             you, host, guest, _ = MEMBERS
