@@ -120,7 +120,7 @@ def score_sheet(table: Table, view: PublicView) -> str:
             return f"{result.deal}. void"
         return f"{result.deal}. {result.showdown.kind.replace('_', ' ')} {'/'.join(map(str, result.points))}"
 
-    return lines(names, *map(line, view.results), f"Total **{'/'.join(map(str, view.totals))}**")
+    return lines(names, *map(line, view.results), f"\nTotal **{'/'.join(map(str, view.totals))}**")
 
 
 def why_closed(table: Table) -> str:

@@ -26,7 +26,8 @@ def rulebook(rules: Rules) -> str:
 
 
 def _section(title: str, points: list[str | None]) -> list[str]:
-    return [f"**{title}**", *(f"- {point}" for point in points if point)]
+    # Without the blank line, the title would join the last point of the section before.
+    return [f"\n**{title}**", *(f"- {point}" for point in points if point)]
 
 
 def _deal(rules: Rules) -> list[str | None]:

@@ -85,8 +85,8 @@ def _commands() -> list[Block]:
             "- `/gin rules` has the exact rules and other games",
             "- `/gin settings` changes how your cards look",
             "- `/leaderboard` and `/chips balance` show how you stand",
-            "-# Chips are for play only. `/gin forget-me` deletes what I know about you.",
         ),
+        "-# Chips are for play only. `/gin forget-me` deletes what I know about you.",
     ]
 
 

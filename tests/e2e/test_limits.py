@@ -1,6 +1,7 @@
 """Every screen, at its largest, fits Discord's limits."""
 
 import random
+import re
 from functools import partial
 
 import pytest
@@ -52,6 +53,8 @@ def check(shown):
     # Counted in UTF-16, the stricter reading of "characters".
     assert sum(len(part.get("content", "").encode("utf-16-le")) // 2 for part in parts) <= 4000
     assert all(part["content"].strip() for part in parts if "content" in part)
+    # Markdown takes a line straight after a list as part of its last item.
+    assert not any(re.search(r"(?m)^(-|\d+\.) .*\n(?!- |\d+\. |\n)", it.get("content", "")) for it in parts)
     assert all(1 <= len(part["components"]) <= 5 for part in parts if part["type"] == 1)
     ids = [part["custom_id"] for part in parts if "custom_id" in part]
     assert len(set(ids)) == len(ids) and all(len(custom_id) <= 100 for custom_id in ids)
